@@ -1,0 +1,38 @@
+/* The standard types and the few compiler hints that every file uses. */
+#ifndef PGNQ_BASE_COMMON_H
+#define PGNQ_BASE_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
+
+static inline size_t min_size(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t max_size(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* Eight bytes from any address, the first in the lowest bits on every machine. */
+static inline uint64_t load_word(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* The first `count` bytes of a loaded word, from 1 to 8. */
+static inline uint64_t word_prefix(uint64_t word, size_t count) {
+    return word & (UINT64_MAX >> (64 - 8 * count));
+}
+
+#endif

@@ -1,0 +1,77 @@
+#include "base/dictionary.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/hash.h"
+
+/* The slot that holds `key`, or the free one where it belongs. */
+static uint64_t *slot_for(const Dictionary *dictionary, Text key, uint64_t hash) {
+    for (size_t at = hash;; at++) {
+        uint64_t *slot = &dictionary->slots[at & (dictionary->slot_count - 1)];
+        if (*slot == 0 ||
+            (*slot >> 32 == hash && text_equal(dictionary->keys[(uint32_t)*slot - 1], key)))
+            return slot;
+    }
+}
+
+static bool double_slots(Dictionary *dictionary) {
+    size_t count = max_size(2 * dictionary->slot_count, 32);
+    uint64_t *slots = count <= UINT32_MAX ? calloc(count, sizeof *slots) : NULL;
+    if (!slots)
+        return false;
+    for (size_t i = 0; i < dictionary->slot_count; i++) {
+        if (dictionary->slots[i] == 0)
+            continue;
+        size_t at = dictionary->slots[i] >> 32;
+        while (slots[at & (count - 1)])
+            at++;
+        slots[at & (count - 1)] = dictionary->slots[i];
+    }
+    free(dictionary->slots);
+    dictionary->slots = slots;
+    dictionary->slot_count = count;
+    return true;
+}
+
+bool dictionary_find(const Dictionary *dictionary, Text key, size_t *number) {
+    uint64_t slot = dictionary->count ? *slot_for(dictionary, key, hash_text(key) >> 32) : 0;
+    if (slot)
+        *number = (uint32_t)slot - 1;
+    return slot != 0;
+}
+
+bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
+    if (2 * dictionary->count >= dictionary->slot_count && !double_slots(dictionary))
+        return false;
+    uint64_t hash = hash_text(key) >> 32;
+    uint64_t *slot = slot_for(dictionary, key, hash);
+    if (*slot == 0) {
+        Text *keys = array_grow(dictionary->keys, &dictionary->capacity, dictionary->count + 1,
+                                sizeof *keys);
+        if (!keys)
+            return false;
+        dictionary->keys = keys;
+        const char *copy = arena_copy(&dictionary->bytes, key);
+        if (!copy)
+            return false;
+        keys[dictionary->count++] = (Text){copy, key.size};
+        *slot = hash << 32 | dictionary->count;
+    }
+    *number = (uint32_t)*slot - 1;
+    return true;
+}
+
+void dictionary_clear(Dictionary *dictionary) {
+    if (dictionary->count)
+        memset(dictionary->slots, 0, dictionary->slot_count * sizeof *dictionary->slots);
+    dictionary->count = 0;
+    arena_clear(&dictionary->bytes);
+}
+
+void dictionary_free(Dictionary *dictionary) {
+    free(dictionary->keys);
+    free(dictionary->slots);
+    arena_free(&dictionary->bytes);
+    *dictionary = (Dictionary){0};
+}

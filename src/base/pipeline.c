@@ -1,0 +1,170 @@
+#include "base/pipeline.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct Pipeline {
+    const PipelineStages *stages;
+    size_t slot_count;
+    pthread_mutex_t lock; /* guards all that follows; never held during a stage */
+    pthread_cond_t changed;
+    uint64_t taken;
+    uint64_t finished;
+    uint64_t gates[PIPELINE_GATES]; /* the job that each one waits for */
+    bool *worked;                   /* by slot */
+    bool taking;
+    bool finishing;
+    bool exhausted;
+    atomic_bool stopping;
+    Error take_error;
+    Error finish_error;
+};
+
+typedef struct Thread {
+    Pipeline *pipeline;
+    size_t number;
+    pthread_t handle;
+} Thread;
+
+size_t pipeline_slot_count(size_t threads) {
+    /* Spare slots let a thread go on while an earlier, slower job holds up the output. */
+    return threads == 1 ? 1 : 3 * threads;
+}
+
+static void lock(Pipeline *pipeline) {
+    (void)pthread_mutex_lock(&pipeline->lock);
+}
+
+static void unlock(Pipeline *pipeline) {
+    (void)pthread_mutex_unlock(&pipeline->lock);
+}
+
+static void wait_for_change(Pipeline *pipeline) {
+    (void)pthread_cond_wait(&pipeline->changed, &pipeline->lock);
+}
+
+static void announce_change(Pipeline *pipeline) {
+    (void)pthread_cond_broadcast(&pipeline->changed);
+}
+
+/* Called, and returns, with the lock held. */
+static bool take_job(Pipeline *pipeline, Ticket *ticket) {
+    for (;; wait_for_change(pipeline)) {
+        if (pipeline->exhausted || pipeline->stopping)
+            return false;
+        if (!pipeline->taking && pipeline->taken - pipeline->finished < pipeline->slot_count)
+            break;
+    }
+    pipeline->taking = true;
+    ticket->sequence = pipeline->taken;
+    ticket->slot = pipeline->taken % pipeline->slot_count;
+    unlock(pipeline);
+    Step step = pipeline->stages->take(pipeline->stages->context, ticket, &pipeline->take_error);
+    if (step != STEP_FAILED)
+        pipeline->take_error.kind = ERROR_NONE;
+    lock(pipeline);
+    pipeline->taking = false;
+    pipeline->exhausted = step != STEP_GO_ON;
+    pipeline->taken += step == STEP_GO_ON;
+    announce_change(pipeline);
+    return step == STEP_GO_ON;
+}
+
+/* Called, and returns, with the lock held. */
+static void finish_jobs(Pipeline *pipeline) {
+    while (!pipeline->finishing && !pipeline->stopping) {
+        size_t slot = pipeline->finished % pipeline->slot_count;
+        if (!pipeline->worked[slot])
+            return;
+        pipeline->finishing = true;
+        unlock(pipeline);
+        Step step =
+            pipeline->stages->finish(pipeline->stages->context, slot, &pipeline->finish_error);
+        if (step != STEP_FAILED)
+            pipeline->finish_error.kind = ERROR_NONE;
+        lock(pipeline);
+        pipeline->finishing = false;
+        pipeline->worked[slot] = false;
+        pipeline->finished++;
+        pipeline->stopping = step != STEP_GO_ON;
+        announce_change(pipeline);
+    }
+}
+
+static void *run_thread(void *argument) {
+    const Thread *thread = argument;
+    Pipeline *pipeline = thread->pipeline;
+    Ticket ticket = {.pipeline = pipeline, .thread = thread->number};
+    lock(pipeline);
+    while (take_job(pipeline, &ticket)) {
+        unlock(pipeline);
+        pipeline->stages->work(pipeline->stages->context, &ticket);
+        lock(pipeline);
+        pipeline->worked[ticket.slot] = true;
+        finish_jobs(pipeline);
+    }
+    unlock(pipeline);
+    return NULL;
+}
+
+static void run_threads(Pipeline *pipeline, Thread *threads, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        threads[i] = (Thread){.pipeline = pipeline, .number = i};
+    /* If the system refuses a thread, fewer do the same work. */
+    size_t started = 1;
+    while (started < count &&
+           pthread_create(&threads[started].handle, NULL, run_thread, &threads[started]) == 0)
+        started++;
+    run_thread(&threads[0]);
+    for (size_t i = 1; i < started; i++)
+        (void)pthread_join(threads[i].handle, NULL);
+}
+
+bool pipeline_run(const PipelineStages *stages, size_t threads, Error *error) {
+    Pipeline pipeline = {.stages = stages,
+                         .slot_count = pipeline_slot_count(threads),
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .changed = PTHREAD_COND_INITIALIZER};
+    pipeline.worked = calloc(pipeline.slot_count, sizeof *pipeline.worked);
+    Thread *list = calloc(threads, sizeof *list);
+    bool allocated = pipeline.worked && list;
+    if (allocated)
+        run_threads(&pipeline, list, threads);
+    free(list);
+    free(pipeline.worked);
+    if (!allocated)
+        return error_memory(error);
+    *error = pipeline.stopping ? pipeline.finish_error : pipeline.take_error;
+    return error->kind == ERROR_NONE;
+}
+
+void pipeline_enter_gate(const Ticket *ticket, size_t gate) {
+    lock(ticket->pipeline);
+    while (ticket->pipeline->gates[gate] != ticket->sequence)
+        wait_for_change(ticket->pipeline);
+    unlock(ticket->pipeline);
+}
+
+void pipeline_leave_gate(const Ticket *ticket, size_t gate) {
+    lock(ticket->pipeline);
+    ticket->pipeline->gates[gate]++;
+    announce_change(ticket->pipeline);
+    unlock(ticket->pipeline);
+}
+
+bool pipeline_is_stopping(const Ticket *ticket) {
+    return atomic_load_explicit(&ticket->pipeline->stopping, memory_order_relaxed);
+}
+
+size_t pipeline_default_threads(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}

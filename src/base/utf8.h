@@ -1,0 +1,32 @@
+/* UTF-8, and Windows-1252, which text that is not UTF-8 is taken to be. */
+#ifndef PGNQ_BASE_UTF8_H
+#define PGNQ_BASE_UTF8_H
+
+#include "base/buffer.h"
+
+typedef struct Character {
+    uint32_t code;
+    uint8_t size; /* in bytes, at least 1 */
+    bool is_utf8; /* false for a byte that was read as Windows-1252 */
+} Character;
+
+Character utf8_read_wide(const char *at, const char *end);
+
+/* The character at `at`, which is before `end`. */
+static inline Character utf8_read(const char *at, const char *end) {
+    return (uint8_t)*at < 0x80 ? (Character){(uint8_t)*at, 1, true} : utf8_read_wide(at, end);
+}
+
+bool text_is_ascii(Text text);
+bool utf8_is_valid(Text text);
+/* How many characters. */
+size_t utf8_length(Text text);
+/* How many columns of a terminal: East Asian characters take two, combining marks none. */
+size_t utf8_width(Text text);
+/* The longest start of `text` within `size` bytes that cuts no character. */
+Text utf8_prefix(Text text, size_t size);
+
+void utf8_add(Buffer *out, uint32_t code);
+void utf8_add_windows_1252(Buffer *out, Text text);
+
+#endif

@@ -1,0 +1,63 @@
+/* Turns the paths that a user names into a sequence of inputs: folders are walked, archives are
+ * opened, compression is undone. The kind of a file is told by its content, on a pipe too. */
+#ifndef PGNQ_IO_INPUT_H
+#define PGNQ_IO_INPUT_H
+
+#include "base/buffer.h"
+
+typedef struct Inputs Inputs;
+
+typedef enum InputKind {
+    INPUT_END,      /* there are no more */
+    INPUT_TEXT,     /* bytes to read with inputs_read */
+    INPUT_DATABASE, /* an SQLite file, to open at `database_path` */
+} InputKind;
+
+/* Borrowed from the Inputs until the next call of inputs_next. */
+typedef struct Input {
+    InputKind kind;
+    const char *name; /* "a.pgn", "a.zip:b.pgn", or "-" for standard input */
+    /* For a database. One that came packed or through a pipe is in a temporary file. */
+    const char *database_path;
+    /* For a regular file whose bytes need no unpacking or converting, else -1. It may be read with
+     * pread from any thread, in place of inputs_read; dup it to keep it past inputs_next. */
+    int plain_fd;
+    uint64_t plain_size;
+    bool converted; /* the bytes were turned into UTF-8, from UTF-16 or a named encoding */
+    size_t file;    /* which of inputs_file_count() files it comes from */
+} Input;
+
+/* Lists the files under `paths` (none, or "-", is standard input). A folder gives its PGN files and
+ * archives, recursively, sorted by name. A path that is missing fails later, in its turn.
+ * `encoding` is an iconv name, or NULL to leave the bytes alone unless they are UTF-16. */
+Inputs *inputs_open(const char *const *paths, size_t path_count, const char *encoding,
+                    Error *error);
+void inputs_close(Inputs *inputs);
+
+/* Moves to the next input. After an ERROR_INPUT here or in inputs_read, call again to go on with
+ * the rest. Every message starts with the input's name. */
+bool inputs_next(Inputs *inputs, Input *input, Error *error);
+/* Reads up to `capacity` bytes of the current input; 0 bytes is its end. A pipe gives what it has
+ * and does not wait to fill `out`. Bytes before a fault are delivered first, then the call fails.
+ */
+bool inputs_read(Inputs *inputs, char *out, size_t capacity, size_t *count, Error *error);
+
+/* The files as they lie on disk, before unpacking. The size of a pipe or a missing file is 0. */
+size_t inputs_file_count(const Inputs *inputs);
+const char *inputs_file_path(const Inputs *inputs, size_t file);
+uint64_t inputs_file_size(const Inputs *inputs, size_t file);
+/* How many bytes of the current file, as it lies on disk, inputs_read has used. */
+uint64_t inputs_file_position(const Inputs *inputs);
+/* Makes inputs_next go on with the first input of this file. */
+void inputs_seek_file(Inputs *inputs, size_t file);
+
+/* Whether `path` is one of the files, under any name, standard input included. */
+bool inputs_include(const Inputs *inputs, const char *path);
+/* Whether the open file `fd` is one of the files and a regular file, as after `>> a.pgn`. */
+bool inputs_include_fd(const Inputs *inputs, int fd);
+
+/* Appends a whole small file that a user wrote (a query, a table) as UTF-8 without a byte order
+ * mark, from any container and encoding that PGN may have. Past `limit` bytes it fails. */
+bool input_read_all(const char *path, size_t limit, Buffer *out, Error *error);
+
+#endif

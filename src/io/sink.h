@@ -1,0 +1,27 @@
+/* Where output goes. A file appears whole or not at all. */
+#ifndef PGNQ_IO_SINK_H
+#define PGNQ_IO_SINK_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct Sink Sink;
+
+/* NULL or "-" is standard output. A device or a FIFO is written directly. Anything else is written
+ * beside `path` and takes its place in sink_commit, compressed if it ends in .gz or .zst. */
+Sink *sink_open(const char *path, Error *error);
+/* Buffered. A closed pipe fails with ERROR_CLOSED. */
+bool sink_write(Sink *sink, Text bytes, Error *error);
+/* Hands what is buffered to a pipe or a terminal now. Does nothing for a file that is not yet in
+ * its place, so that its compressed bytes don't depend on when this is called. */
+bool sink_flush(Sink *sink, Error *error);
+bool sink_is_terminal(const Sink *sink);
+/* Completes the output and frees the sink, whether or not that works. */
+bool sink_commit(Sink *sink, Error *error);
+/* Frees the sink and leaves `path` as it was. Takes NULL. */
+void sink_abandon(Sink *sink);
+
+/* Writes every byte to `fd`, which is called `name` in a message. */
+bool write_all(int fd, Text bytes, const char *name, Error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* Temporary files that never outlive the process, even after Ctrl-C. Safe from any thread. */
+#ifndef PGNQ_IO_TEMPORARY_H
+#define PGNQ_IO_TEMPORARY_H
+
+#include "base/error.h"
+
+/* An open file under TMPDIR that has no name, or -1. The caller closes it. */
+int temporary_open_nameless(Error *error);
+
+/* A temporary file with a name, for what must be renamed or opened by path. */
+typedef struct Temporary Temporary;
+
+/* Creates an empty one in the folder of `beside`, or under TMPDIR if that is NULL. */
+Temporary *temporary_create(const char *beside, Error *error);
+const char *temporary_path(const Temporary *temporary);
+/* Open for reading and writing; owned by the Temporary. */
+int temporary_fd(const Temporary *temporary);
+/* Closes it and renames it to `path`, with the permissions of the file it replaces or of a new one.
+ * Frees it, whether or not that works. */
+bool temporary_commit(Temporary *temporary, const char *path, Error *error);
+/* Removes and frees it. Takes NULL. */
+void temporary_remove(Temporary *temporary);
+
+/* Removes every named temporary file. For a signal handler that is about to end the process. */
+void temporary_remove_all(void);
+
+#endif

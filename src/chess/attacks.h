@@ -1,0 +1,93 @@
+/* Which squares a piece attacks. The tables are small, so that they fill in microseconds at
+ * start-up and leave the cache to the games. */
+#ifndef PGNQ_CHESS_ATTACKS_H
+#define PGNQ_CHESS_ATTACKS_H
+
+#include "chess/bitboard.h"
+
+typedef struct AttackTables {
+    /* On an empty board. In place of EMPTY, where a pawn steps from to get there. */
+    Bitboard reach[COLOR_COUNT][8][SQUARE_COUNT];
+    Bitboard diagonal[SQUARE_COUNT];
+    Bitboard antidiagonal[SQUARE_COUNT];
+    /* By the slider's place on its line and by the six inner squares of that line. */
+    Bitboard across[8][64]; /* the attacked files, on every rank */
+    Bitboard along[8][64];  /* the attacked ranks, on the a-file */
+    Bitboard between[SQUARE_COUNT][SQUARE_COUNT];
+    Bitboard beyond[SQUARE_COUNT][SQUARE_COUNT];
+} AttackTables;
+
+/* Filled before main, and constant from then on. */
+extern AttackTables attack_tables __attribute__((visibility("hidden")));
+
+/* What the piece attacks on an empty board. */
+static inline Bitboard piece_reach(Color color, PieceType type, Square square) {
+    return attack_tables.reach[color][type][square];
+}
+
+/* The one or two squares from which a pawn steps straight to `square`. */
+static inline Bitboard pawn_step_origins(Color color, Square square) {
+    return attack_tables.reach[opposite(color)][EMPTY][square];
+}
+
+static inline Bitboard pawn_attacks(Color color, Square square) {
+    return piece_reach(color, PAWN, square);
+}
+
+static inline Bitboard knight_attacks(Square square) {
+    return piece_reach(WHITE, KNIGHT, square);
+}
+
+static inline Bitboard king_attacks(Square square) {
+    return piece_reach(WHITE, KING, square);
+}
+
+/* The squares strictly between two on one line; none for two that share no line. */
+static inline Bitboard squares_between(Square a, Square b) {
+    return attack_tables.between[a][b];
+}
+
+/* The squares past `b`, looking from `a`; none for two that share no line. */
+static inline Bitboard squares_beyond(Square a, Square b) {
+    return attack_tables.beyond[a][b];
+}
+
+/* A line with one square on each file: a multiplication stacks its inner squares in the top bits
+ * ("kindergarten" bitboards). */
+static inline Bitboard line_attacks(Square square, Bitboard line, Bitboard occupied) {
+    return attack_tables.across[file_of(square)][((occupied & line) * (FILE_A << 1)) >> 58] & line;
+}
+
+/* Turns the inner squares of the a-file into six bits. */
+static inline unsigned file_index(Bitboard on_file_a) {
+    return (unsigned)((on_file_a * UINT64_C(0x0004081020408000)) >> 58);
+}
+
+static inline Bitboard bishop_attacks(Square square, Bitboard occupied) {
+    return line_attacks(square, attack_tables.diagonal[square], occupied) |
+           line_attacks(square, attack_tables.antidiagonal[square], occupied);
+}
+
+static inline Bitboard rook_attacks(Square square, Bitboard occupied) {
+    unsigned file = file_of(square);
+    unsigned rank = rank_of(square);
+    Bitboard across = attack_tables.across[file][(occupied >> (8 * rank + 1)) & 63];
+    Bitboard along = attack_tables.along[rank][file_index((occupied >> file) & FILE_A)];
+    return (across & rank_squares(rank)) | (along << file);
+}
+
+static inline Bitboard piece_attacks(Color color, PieceType type, Square square,
+                                     Bitboard occupied) {
+    switch (type) {
+    case BISHOP:
+        return bishop_attacks(square, occupied);
+    case ROOK:
+        return rook_attacks(square, occupied);
+    case QUEEN:
+        return bishop_attacks(square, occupied) | rook_attacks(square, occupied);
+    default:
+        return piece_reach(color, type, square);
+    }
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* A position is a plain value: copy it to try a move, and nothing needs undoing. */
+#ifndef PGNQ_CHESS_POSITION_H
+#define PGNQ_CHESS_POSITION_H
+
+#include "chess/attacks.h"
+
+typedef enum MoveKind { MOVE_NORMAL, MOVE_EN_PASSANT, MOVE_CASTLING, MOVE_NULL } MoveKind;
+
+/* Castling is the king taking its own rook, which is the one form that fits Chess960 too. A null
+ * move has only its kind. */
+typedef struct Move {
+    Square from;
+    Square to;
+    uint8_t promotion; /* a PieceType; EMPTY for none */
+    uint8_t kind;      /* a MoveKind */
+} Move;
+
+/* Each side has one king, and the side not to move is not in check. */
+typedef struct Position {
+    Bitboard by_type[PIECE_TYPE_COUNT]; /* by_type[EMPTY] is the empty squares */
+    Bitboard by_color[COLOR_COUNT];
+    Bitboard castling;           /* the rooks that still have the right */
+    uint8_t types[SQUARE_COUNT]; /* the PieceType on each square */
+    uint32_t halfmoves;          /* plies since the last capture or pawn move */
+    uint32_t move_number;        /* from 1 */
+    uint8_t turn;                /* a Color */
+    Square passed;               /* what a pawn's double step just passed over, or NO_SQUARE */
+    bool chess960;               /* changes how castling is written, not how it is played */
+} Position;
+
+/* The start of a standard game. */
+const Position *position_start(void);
+/* An empty board with White to move, for position_put. */
+void position_clear(Position *position);
+
+static inline bool move_equal(Move a, Move b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static inline Bitboard position_occupied(const Position *position) {
+    return ~position->by_type[EMPTY];
+}
+
+static inline Bitboard position_pieces(const Position *position, Color color, PieceType type) {
+    return position->by_color[color] & position->by_type[type];
+}
+
+static inline Square position_king(const Position *position, Color color) {
+    return first_square(position_pieces(position, color, KING));
+}
+
+/* Of the piece that stands there. */
+static inline Color position_color_at(const Position *position, Square square) {
+    return (Color)has_square(position->by_color[BLACK], square);
+}
+
+/* The square must be empty. */
+static inline void position_put(Position *position, Square square, Color color, PieceType type) {
+    position->by_type[EMPTY] ^= square_bit(square);
+    position->by_type[type] ^= square_bit(square);
+    position->by_color[color] ^= square_bit(square);
+    position->types[square] = (uint8_t)type;
+}
+
+/* The square must hold a piece. */
+static inline void position_remove(Position *position, Square square) {
+    position_put(position, square, position_color_at(position, square), position->types[square]);
+    position->types[square] = EMPTY;
+}
+
+static inline Bitboard position_diagonal_sliders(const Position *position) {
+    return position->by_type[BISHOP] | position->by_type[QUEEN];
+}
+
+static inline Bitboard position_straight_sliders(const Position *position) {
+    return position->by_type[ROOK] | position->by_type[QUEEN];
+}
+
+/* The pieces of `color` that attack `square`, were only `occupied` in the way. */
+static inline Bitboard position_attackers(const Position *position, Square square, Color color,
+                                          Bitboard occupied) {
+    return position->by_color[color] &
+           ((pawn_attacks(opposite(color), square) & position->by_type[PAWN]) |
+            (knight_attacks(square) & position->by_type[KNIGHT]) |
+            (king_attacks(square) & position->by_type[KING]) |
+            (bishop_attacks(square, occupied) & position_diagonal_sliders(position)) |
+            (rook_attacks(square, occupied) & position_straight_sliders(position)));
+}
+
+/* The sliders of `color` that would attack `square` on an empty board. */
+static inline Bitboard position_snipers(const Position *position, Square square, Color color) {
+    return position->by_color[color] &
+           ((piece_reach(WHITE, BISHOP, square) & position_diagonal_sliders(position)) |
+            (piece_reach(WHITE, ROOK, square) & position_straight_sliders(position)));
+}
+
+/* The pieces that give check to the side to move. */
+static inline Bitboard position_checkers(const Position *position) {
+    return position_attackers(position, position_king(position, position->turn),
+                              opposite(position->turn), position_occupied(position));
+}
+
+static inline bool position_in_check(const Position *position) {
+    return position_checkers(position) != 0;
+}
+
+/* The pieces of `color` that alone shield their king from a slider. */
+Bitboard position_pinned(const Position *position, Color color);
+
+/* Where the king and the rook end up. */
+static inline Square castling_king_target(Move move) {
+    return square_at(move.to > move.from ? 6 : 2, rank_of(move.from));
+}
+
+static inline Square castling_rook_target(Move move) {
+    return square_at(move.to > move.from ? 5 : 3, rank_of(move.from));
+}
+
+/* Before the move is played. */
+static inline bool move_is_capture(const Position *position, Move move) {
+    return move.kind == MOVE_EN_PASSANT ||
+           (move.kind == MOVE_NORMAL && position->types[move.to] != EMPTY);
+}
+
+static inline void position_pass_turn(Position *position) {
+    position->move_number += position->turn;
+    position->turn ^= 1;
+}
+
+/* Plays a MOVE_NORMAL by a piece that lands as `placed`. It has no branch: which piece moves, and
+ * whether it captures, are too random to predict. */
+static inline void position_play_normal(Position *position, Square from, Square to,
+                                        PieceType placed) {
+    Color us = position->turn;
+    unsigned moved = position->types[from];
+    unsigned taken = position->types[to];
+    position->by_type[moved] ^= square_bit(from);
+    position->by_type[EMPTY] ^= square_bit(from);
+    position->by_type[taken] ^= square_bit(to);
+    position->by_type[placed] ^= square_bit(to);
+    position->by_color[us] ^= square_bit(from) | square_bit(to);
+    position->by_color[opposite(us)] &= ~square_bit(to);
+    position->types[from] = EMPTY;
+    position->types[to] = (uint8_t)placed;
+    Bitboard king_rights = (RANK_1 << (56 * us)) & (0 - (Bitboard)(moved == KING));
+    position->castling &= ~(square_bit(from) | square_bit(to) | king_rights);
+    uint32_t reversible = (uint32_t)(moved != PAWN) & (uint32_t)(taken == EMPTY);
+    position->halfmoves = (position->halfmoves + 1) * reversible;
+    unsigned double_step = (unsigned)(moved == PAWN) & (unsigned)((from ^ to) == 16);
+    position->passed = (Square)(NO_SQUARE - double_step * (NO_SQUARE - (from + to) / 2U));
+    position_pass_turn(position);
+}
+
+/* Plays castling, en passant or a null move. */
+void position_play_special(Position *position, Move move);
+
+/* The move must be legal, or a null move by a side that is not in check. */
+static inline void position_play(Position *position, Move move) {
+    if (UNLIKELY(move.kind != MOVE_NORMAL))
+        position_play_special(position, move);
+    else
+        position_play_normal(position, move.from, move.to,
+                             move.promotion ? move.promotion : position->types[move.from]);
+}
+
+/* The pawns that can legally capture en passant. */
+Bitboard position_en_passant_capturers(const Position *position);
+
+/* The target of a legal en passant capture, or NO_SQUARE. */
+static inline Square position_en_passant(const Position *position) {
+    return position->passed != NO_SQUARE && position_en_passant_capturers(position)
+               ? position->passed
+               : NO_SQUARE;
+}
+
+static inline bool position_same_placement(const Position *a, const Position *b) {
+    return a->by_color[WHITE] == b->by_color[WHITE] &&
+           memcmp(a->by_type, b->by_type, sizeof a->by_type) == 0;
+}
+
+/* The same by the Laws (9.2.3): pieces, turn, castling rights and a legal en passant capture. */
+static inline bool position_equal(const Position *a, const Position *b) {
+    return position_same_placement(a, b) && a->turn == b->turn && a->castling == b->castling &&
+           position_en_passant(a) == position_en_passant(b);
+}
+
+/* Equal for equal positions, and the same in every release. */
+uint64_t position_hash(const Position *position);
+
+/* Colours swapped and ranks mirrored. */
+Position position_flipped(const Position *position);
+Move move_flipped(Move move);
+
+/* Whether the fields agree with each other and with the rule at the type. For assertions. */
+bool position_is_sound(const Position *position);
+
+#endif

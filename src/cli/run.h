@@ -1,0 +1,84 @@
+/* One run of a command: the common options, and the steps that commands share. */
+#ifndef PGNQ_CLI_RUN_H
+#define PGNQ_CLI_RUN_H
+
+#include "chess/fen.h"
+#include "cli/option.h"
+#include "cli/progress.h"
+#include "scan/scan.h"
+
+typedef enum ColorWhen { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorWhen;
+
+/* The options that commands have in common, as given. */
+typedef struct Common {
+    const char *output;
+    bool quiet;
+    ColorWhen color;
+    uint64_t threads;
+    Strings where;
+    bool variations;
+    uint64_t limit; /* UINT64_MAX for none */
+    const char *shard;
+    const char *encoding;
+    const char *pieces;
+    const char *openings;
+    EnPassantStyle en_passant;
+    InvalidPolicy invalid;
+    const char *rejects;
+} Common;
+
+typedef struct Openings Openings;
+
+typedef struct Run {
+    const char *command;
+    Common common;
+    Strings operands; /* a command takes its own off the front; the rest are the inputs */
+    Strings given;    /* the long names of the options that were given */
+
+    /* Filled from the common options before the command starts, but for `inputs`, `query`, `out`
+     * and `rejects`, which the functions below open. The run owns all of them. */
+    Scan scan;
+    Openings *openings; /* the table of --openings, or NULL for the built-in one */
+    ScanTotals totals;  /* after run_scan */
+
+    bool answer_is_no; /* set it for status 1 */
+    Progress progress;
+    Arena arena; /* for what lives as long as the run */
+} Run;
+
+/* Whether the option with this long name was on the command line. */
+bool run_given(const Run *run, const char *name);
+/* Takes the first operand off the list, or returns NULL. */
+const char *run_take_operand(Run *run);
+
+/* Each of these three does its step once, however often it is called. */
+
+/* Lists the inputs in `scan.inputs`. */
+bool run_open_inputs(Run *run, Error *error);
+/* Opens `scan.out` by -o, after the inputs if the command reads games. */
+bool run_open_output(Run *run, Error *error);
+/* Compiles --where into `scan.query`, unless the command has put a query there. */
+bool run_compile_where(Run *run, Error *error);
+
+/* Opens a further output, which must be no input and no other output. The run commits it along with
+ * the main one, or abandons it. */
+Sink *run_open_side_output(Run *run, const char *option, const char *path, Error *error);
+
+/* Takes the steps above, the output only for a task that does not merge, and scans. It says which
+ * games were left out. After a bad input it is still true, with `totals.bad_inputs` counted: the
+ * status will be 2 and no output file will appear. */
+bool run_scan(Run *run, const Task *task, Error *error);
+
+/* Writes a buffer to the output, and empties it. Text from files must have been escaped. */
+bool run_write(Run *run, Buffer *buffer, Error *error);
+/* As above for PGN or rows, whose control characters are escaped on a terminal. */
+bool run_write_data(Run *run, Text data, Error *error);
+
+/* Whether the output is a terminal, and whether it gets colour. */
+bool run_on_terminal(const Run *run);
+bool run_in_color(const Run *run);
+
+/* Prints "pgnq: " and one line on standard error, unless -q. Control characters are escaped. */
+void run_say(Run *run, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,99 @@
+/* The one way through: inputs, parts of whole games, the query, a command's work on each game, and
+ * output in input order. A command is a Task: a function of a game, plus a merge step. */
+#ifndef PGNQ_SCAN_SCAN_H
+#define PGNQ_SCAN_SCAN_H
+
+#include "base/pipeline.h"
+#include "chess/language.h"
+#include "io/input.h"
+#include "io/sink.h"
+#include "pgn/game.h"
+
+typedef struct Query Query;
+typedef struct Matcher Matcher;
+
+/* What a task is given with each game. */
+typedef struct Visit {
+    void *context;    /* the task's; other threads share it, so only read it */
+    void *worker;     /* this thread's state */
+    Game *game;       /* has passed the query; good until the function returns */
+    Matcher *matcher; /* has just matched this game; NULL when there is no query */
+    Buffer *out;      /* shared by the games of one part, so only append */
+    Buffer *messages; /* whole lines for standard error, which appear in input order */
+    const Ticket *ticket;
+} Visit;
+
+typedef struct Task {
+    void *context;
+
+    /* Optional: `worker_size` zeroed bytes for each thread, opened before its first game. */
+    size_t worker_size;
+    bool (*open_worker)(void *context, void *worker, Error *error);
+
+    /* Side by side, for each game. A failure ends the scan after the games before this one. */
+    bool (*game)(const Visit *visit, Error *error);
+    /* Optional, side by side: after the last game of a part, with no game in `visit`. */
+    bool (*end_part)(const Visit *visit, Error *error);
+    /* Optional, side by side: for text between games, as a game that has only a finding. */
+    bool (*stray)(const Visit *visit, Error *error);
+
+    /* One part at a time, in input order: takes what the part's games put in `out`, which may be
+     * any bytes. Without this function, they go to the scan's output. */
+    bool (*merge)(void *context, Text out, Error *error);
+
+    /* One at a time, once the threads have ended: the place to add up what they counted, and to
+     * free. It is called for each worker that open_worker was called for, after a failure too. */
+    bool (*close_worker)(void *context, void *worker, Error *error);
+
+    FindingSet findings; /* which findings the games list, beside errors */
+    bool slow;           /* a game takes long: hand the threads one game at a time */
+    bool draws_terminal; /* `out` has colour codes, and the task escapes text from files itself */
+} Task;
+
+typedef enum InvalidPolicy {
+    INVALID_KEEP,
+    INVALID_SKIP,
+    INVALID_TRUNCATE,
+    INVALID_FAIL,
+} InvalidPolicy;
+
+/* One of `count` parts of the inputs, from 1. A count of 0 is the whole. */
+typedef struct Shard {
+    uint64_t number;
+    uint64_t count;
+} Shard;
+
+typedef struct ScanTotals {
+    uint64_t games;      /* that were looked at; an index spares most games of a database that */
+    uint64_t matched;    /* that passed the query */
+    uint64_t skipped;    /* of those, left out as invalid */
+    uint64_t truncated;  /* of those, cut at a fault */
+    uint64_t strays;     /* passages of text between games */
+    uint64_t bad_inputs; /* missing, cut off, or with no game; each got its message */
+} ScanTotals;
+
+/* How a scan talks to the user. The calls come one at a time, in input order. */
+typedef struct ScanListener {
+    void *context;
+    void (*messages)(void *context, Text lines);
+    /* Optional. Sizes are as on disk, and `size` is 0 when it is unknown. */
+    void (*progress)(void *context, uint64_t games, uint64_t done, uint64_t size);
+} ScanListener;
+
+typedef struct Scan {
+    Inputs *inputs;
+    size_t threads;
+    const Query *query; /* or NULL */
+    const Language *language;
+    InvalidPolicy invalid;
+    uint64_t limit; /* UINT64_MAX for none */
+    Shard shard;
+    Sink *out;     /* may be NULL for a task that merges */
+    Sink *rejects; /* or NULL */
+    ScanListener listener;
+} Scan;
+
+/* A bad input is counted and the rest go on; any other failure ends the scan. */
+bool scan_run(const Scan *scan, const Task *task, ScanTotals *totals, Error *error);
+
+#endif

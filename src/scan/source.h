@@ -1,0 +1,53 @@
+/* Where a scan's games come from. A source cuts one input into parts, which threads then read side
+ * by side. PGN text is one kind of source, and a database is the other. */
+#ifndef PGNQ_SCAN_SOURCE_H
+#define PGNQ_SCAN_SOURCE_H
+
+#include "scan/scan.h"
+
+/* The stretch of an input that a shard takes, in the input's bytes on disk: the games from `begin`
+ * up to `end` of `size`. Stretches that touch share no game and miss none. */
+typedef struct Stretch {
+    uint64_t begin;
+    uint64_t end;
+    uint64_t size;
+} Stretch;
+
+/* Items are games, and in text also the passages between them. */
+typedef enum ItemKind {
+    ITEM_GAME,    /* the query decides */
+    ITEM_MATCH,   /* a game that is known to pass the query */
+    ITEM_STRAY,   /* text between games */
+    ITEM_FOREIGN, /* belongs to another shard */
+} ItemKind;
+
+/* Sources, parts and threads each have state of the kind's own. A part's and a thread's state
+ * start as NULL, are made by the first call that needs them, and then serve part after part, of any
+ * input of this kind. */
+typedef struct SourceKind {
+    /* These two come one at a time. `input` is borrowed only for the call. `take` returns STEP_END
+     * when no part is left, and sets `done` to how many bytes on disk lie behind. */
+    void *(*open)(const Scan *scan, const Task *task, const Input *input, Stretch stretch,
+                  Error *error);
+    Step (*take)(void *source, void **part, uint64_t *done, Error *error);
+
+    /* Side by side. `prepare` does the heavy reading and counts the part's items. */
+    bool (*prepare)(void *source, void *part, void **thread, size_t *count, Error *error);
+    /* Optional. One part at a time and in order, after `prepare`: for running totals. */
+    void (*number)(void *source, void *part);
+    /* Side by side. Resets `game` to be this item, with its `number`. Indexes rise, but may start
+     * over. */
+    ItemKind (*item)(void *source, void *part, void *thread, size_t index, Game *game);
+
+    /* Optional. After the last part is finished: fails if the input as a whole was no good. */
+    bool (*verify)(void *source, Error *error);
+    /* After the last of its parts is finished or dropped. */
+    void (*close)(void *source);
+    void (*free_part)(void *part);
+    void (*free_thread)(void *thread);
+} SourceKind;
+
+extern const SourceKind text_source;
+extern const SourceKind database_source;
+
+#endif

@@ -36,7 +36,9 @@ pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 
 include(cmake/Layers.cmake)
 pgnq_layer(base Threads::Threads m)
-pgnq_layer(io ZLIB::ZLIB PkgConfig::ZSTD LibArchive::LibArchive)
+pgnq_layer(io ZLIB::ZLIB PkgConfig::ZSTD ${CMAKE_DL_LIBS})
+# libarchive is loaded on first need, so only its headers are used here.
+target_include_directories(pgnq_io SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
 pgnq_layer(chess)
 pgnq_layer(pgn)
 pgnq_layer(arbiter)

@@ -32,6 +32,9 @@ typedef struct Input {
  * `encoding` is an iconv name, or NULL to leave the bytes alone unless they are UTF-16. */
 Inputs *inputs_open(const char *const *paths, size_t path_count, const char *encoding,
                     Error *error);
+/* As inputs_open for one file, but every member of an archive is an input, PGN or not. */
+Inputs *inputs_open_any(const char *path, Error *error);
+/* Takes NULL. */
 void inputs_close(Inputs *inputs);
 
 /* Moves to the next input. After an ERROR_INPUT here or in inputs_read, call again to go on with

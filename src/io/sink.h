@@ -2,8 +2,7 @@
 #ifndef PGNQ_IO_SINK_H
 #define PGNQ_IO_SINK_H
 
-#include "base/error.h"
-#include "base/text.h"
+#include "io/descriptor.h"
 
 typedef struct Sink Sink;
 
@@ -18,10 +17,7 @@ bool sink_flush(Sink *sink, Error *error);
 bool sink_is_terminal(const Sink *sink);
 /* Completes the output and frees the sink, whether or not that works. */
 bool sink_commit(Sink *sink, Error *error);
-/* Frees the sink and leaves `path` as it was. Takes NULL. */
+/* Frees the sink and leaves a file as it was; a pipe still gets what was written. Takes NULL. */
 void sink_abandon(Sink *sink);
-
-/* Writes every byte to `fd`, which is called `name` in a message. */
-bool write_all(int fd, Text bytes, const char *name, Error *error);
 
 #endif

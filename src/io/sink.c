@@ -1,0 +1,164 @@
+#include "io/sink.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/compress.h"
+#include "io/temporary.h"
+
+enum { BLOCK_SIZE = 64 * 1024, MOST_LINKS = 40 };
+
+struct Sink {
+    int fd;
+    bool owns_fd;
+    Temporary *temporary; /* NULL when the bytes go straight to their place */
+    Compressor *compressor;
+    Buffer name;   /* for messages */
+    Buffer target; /* the path, with links followed */
+    Buffer waiting;
+    Buffer packed;
+};
+
+/* /dev/stdout and its kin may lead to a regular file, which the shell has opened already. */
+static bool names_open_file(const char *path) {
+    Text text = text_of(path);
+    return text_is(text, "/dev/stdout") || text_is(text, "/dev/stderr") ||
+           text_starts_with(text, "/dev/fd/") || text_starts_with(text, "/proc/self/fd/");
+}
+
+/* So that the file is replaced, and a link to it stays a link. */
+static void follow_links(Buffer *path) {
+    char link[PATH_MAX];
+    for (int i = 0; i < MOST_LINKS; i++) {
+        const char *now = buffer_string(path);
+        ssize_t size = readlink(now, link, sizeof link);
+        if (size <= 0)
+            return;
+        const char *slash = strrchr(now, '/');
+        path->size = link[0] != '/' && slash ? (size_t)(slash + 1 - now) : 0;
+        buffer_add_bytes(path, link, (size_t)size);
+    }
+}
+
+static bool open_path(Sink *sink, const char *path, Error *error) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT || !*path)
+        return error_system(error, ERROR_OUTPUT, errno, "%s: cannot write", path);
+    if (exists && (!S_ISREG(status.st_mode) || names_open_file(path))) {
+        sink->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+        sink->owns_fd = sink->fd >= 0;
+        return sink->owns_fd || error_system(error, ERROR_OUTPUT, errno, "%s: cannot write", path);
+    }
+    buffer_add(&sink->target, path);
+    follow_links(&sink->target);
+    if (!buffer_check(&sink->target, error))
+        return false;
+    sink->temporary = temporary_create(buffer_string(&sink->target), error);
+    if (sink->temporary)
+        sink->fd = temporary_fd(sink->temporary);
+    return sink->temporary != NULL;
+}
+
+static bool choose_compression(Sink *sink, const char *path, Error *error) {
+    static const char *const unwritable[] = {".bz2", ".xz", ".zip", ".7z", ".tar", ".tgz"};
+    for (size_t i = 0; i < COUNT_OF(unwritable); i++)
+        if (format_has_suffix(text_of(path), unwritable[i]))
+            return error_set(error, ERROR_USAGE, "%s: cannot write %s files; use .gz or .zst", path,
+                             unwritable[i]);
+    bool gzip = format_has_suffix(text_of(path), ".gz");
+    if (!gzip && !format_has_suffix(text_of(path), ".zst"))
+        return true;
+    sink->compressor = compress_open(gzip ? FORMAT_GZIP : FORMAT_ZSTD, error);
+    return sink->compressor != NULL;
+}
+
+static void sink_free(Sink *sink) {
+    if (sink->owns_fd)
+        (void)close(sink->fd);
+    temporary_remove(sink->temporary);
+    compress_close(sink->compressor);
+    buffer_free(&sink->name);
+    buffer_free(&sink->target);
+    buffer_free(&sink->waiting);
+    buffer_free(&sink->packed);
+    free(sink);
+}
+
+Sink *sink_open(const char *path, Error *error) {
+    Sink *sink = calloc(1, sizeof *sink);
+    if (!sink) {
+        error_memory(error);
+        return NULL;
+    }
+    bool is_standard = !path || strcmp(path, "-") == 0;
+    sink->fd = STDOUT_FILENO;
+    buffer_add(&sink->name, is_standard ? "standard output" : path);
+    if (buffer_check(&sink->name, error) &&
+        (is_standard || (choose_compression(sink, path, error) && open_path(sink, path, error))))
+        return sink;
+    sink_free(sink);
+    return NULL;
+}
+
+static bool send_waiting(Sink *sink, bool last, Error *error) {
+    Text bytes = buffer_text(&sink->waiting);
+    buffer_clear(&sink->waiting);
+    if (sink->compressor) {
+        buffer_clear(&sink->packed);
+        if (!compress_block(sink->compressor, bytes, last, &sink->packed, error))
+            return false;
+        bytes = buffer_text(&sink->packed);
+    }
+    return write_all(sink->fd, bytes, buffer_string(&sink->name), error);
+}
+
+bool sink_write(Sink *sink, Text bytes, Error *error) {
+    if (!sink->compressor && bytes.size >= BLOCK_SIZE / 2)
+        return send_waiting(sink, false, error) &&
+               write_all(sink->fd, bytes, buffer_string(&sink->name), error);
+    /* A compressor gets full blocks, so its output never depends on how the writes were cut. */
+    while (bytes.size > 0) {
+        size_t step = min_size(bytes.size, BLOCK_SIZE - sink->waiting.size);
+        buffer_add_bytes(&sink->waiting, bytes.data, step);
+        bytes = text_skip(bytes, step);
+        if (!buffer_check(&sink->waiting, error) ||
+            (sink->waiting.size == BLOCK_SIZE && !send_waiting(sink, false, error)))
+            return false;
+    }
+    return true;
+}
+
+bool sink_flush(Sink *sink, Error *error) {
+    return sink->temporary || sink->compressor || send_waiting(sink, false, error);
+}
+
+bool sink_is_terminal(const Sink *sink) {
+    return isatty(sink->fd);
+}
+
+bool sink_commit(Sink *sink, Error *error) {
+    bool done = buffer_check(&sink->waiting, error) && send_waiting(sink, true, error);
+    if (done && sink->temporary) {
+        done = temporary_commit(sink->temporary, buffer_string(&sink->target), error);
+        sink->temporary = NULL;
+    } else if (done && sink->owns_fd) {
+        sink->owns_fd = false;
+        done = close(sink->fd) == 0 || error_system(error, ERROR_OUTPUT, errno, "%s: cannot write",
+                                                    buffer_string(&sink->name));
+    }
+    sink_free(sink);
+    return done;
+}
+
+void sink_abandon(Sink *sink) {
+    if (!sink)
+        return;
+    Error ignored;
+    (void)sink_flush(sink, &ignored);
+    sink_free(sink);
+}

@@ -1,0 +1,137 @@
+#include "io/source.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "io/descriptor.h"
+
+enum { PEEK_SIZE = 64 * 1024 };
+
+void *source_create(const SourceType *type, size_t size, Error *error) {
+    Source *source = calloc(1, size);
+    if (source)
+        source->type = type;
+    else
+        error_memory(error);
+    return source;
+}
+
+void source_free(Source *source) {
+    if (!source)
+        return;
+    if (source->type->release)
+        source->type->release(source);
+    buffer_free(&source->ahead);
+    free(source);
+}
+
+typedef struct FileSource {
+    Source source;
+    int fd;
+} FileSource;
+
+static bool produce_from_fd(Source *source, char *out, size_t capacity, size_t *count,
+                            Error *error) {
+    return read_some(((FileSource *)source)->fd, out, capacity, count) ||
+           error_system(error, ERROR_INPUT, errno, "cannot read");
+}
+
+Source *source_of_fd(int fd, Error *error) {
+    static const SourceType type = {produce_from_fd, NULL};
+    FileSource *file = source_create(&type, sizeof *file, error);
+    if (file)
+        file->fd = fd;
+    return (Source *)file;
+}
+
+static size_t produce(Source *source, char *out, size_t capacity) {
+    size_t count = 0;
+    if (!source->ended)
+        source->ended = !source->type->produce(source, out, capacity, &count, &source->fault);
+    source->ended |= count == 0;
+    return count;
+}
+
+static Text unused(const Source *source) {
+    return text_skip(buffer_text(&source->ahead), source->start);
+}
+
+Text source_peek(Source *source, size_t least) {
+    Buffer *ahead = &source->ahead;
+    while (unused(source).size < least && !source->ended) {
+        if (source->start > 0) {
+            ahead->size -= source->start;
+            memmove(ahead->data, ahead->data + source->start, ahead->size);
+            source->start = 0;
+        }
+        char *room = buffer_room(ahead, PEEK_SIZE);
+        if (room)
+            ahead->size += produce(source, room, PEEK_SIZE);
+        else
+            source->ended = !error_memory(&source->fault);
+    }
+    return unused(source);
+}
+
+bool source_skip(Source *source, uint64_t count) {
+    while (count > 0) {
+        size_t there = source_peek(source, 1).size;
+        if (there == 0)
+            return false;
+        size_t step = count < there ? (size_t)count : there;
+        source->start += step;
+        source->position += step;
+        count -= step;
+    }
+    return true;
+}
+
+bool source_skip_padding(Source *source) {
+    for (;;) {
+        Text bytes = source_peek(source, 1);
+        size_t zeros = 0;
+        while (zeros < bytes.size && bytes.data[zeros] == '\0')
+            zeros++;
+        if (zeros == 0)
+            return bytes.size > 0;
+        source_skip(source, zeros);
+    }
+}
+
+bool source_read(Source *source, char *out, size_t capacity, size_t *count, Error *error) {
+    Text bytes = source_peek(source, capacity < SOURCE_LEAST_ROOM ? 1 : 0);
+    if (bytes.size > 0) {
+        *count = min_size(bytes.size, capacity);
+        memcpy(out, bytes.data, *count);
+        return source_skip(source, *count);
+    }
+    *count = produce(source, out, capacity);
+    source->position += *count;
+    return *count > 0 || source_check(source, error);
+}
+
+bool source_spool(Source *source, int fd, Error *error) {
+    for (Text bytes; (bytes = source_peek(source, 1)).size; source_skip(source, bytes.size))
+        if (!write_all(fd, bytes, "a temporary file (TMPDIR names their folder)", error))
+            return false;
+    return source_check(source, error);
+}
+
+bool source_check(const Source *source, Error *error) {
+    if (source->fault.kind == ERROR_NONE)
+        return true;
+    *error = source->fault;
+    return false;
+}
+
+bool source_cut_off(const Source *source, const char *format, Error *error) {
+    return source_check(source, error) &&
+           error_set(error, ERROR_INPUT, "the %s data is cut off", format);
+}
+
+bool source_expect_end(Source *source, const char *format, Error *error) {
+    if (source_skip_padding(source))
+        return error_set(error, ERROR_INPUT, "what follows the %s data, from byte %llu, is not %s",
+                         format, (unsigned long long)source->position, format);
+    return source_check(source, error);
+}

@@ -1,8 +1,10 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(pgnq VERSION 1.0.0 DESCRIPTION "PGN database and game analysis tool" LANGUAGES C)
 
 option(PGNQ_TESTS "Build the tests" ON)
 option(PGNQ_WERROR "Treat warnings as errors" OFF)
+option(PGNQ_FUZZ "Build the fuzz targets with libFuzzer (needs clang)" OFF)
+option(PGNQ_LTO "Optimise across files in a Release build" OFF)
 set(PGNQ_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,8 +24,13 @@ if(PGNQ_WERROR)
   add_compile_options(-Werror)
 endif()
 if(PGNQ_SANITIZE)
+  # Assertions stay on, and light optimisation keeps the build quick and the reports exact.
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${PGNQ_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PGNQ_SANITIZE})
+endif()
+if(PGNQ_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)

@@ -1,0 +1,15 @@
+# fuzz_NAME.c becomes fuzz.NAME: a libFuzzer program with PGNQ_FUZZ, else a test that replays the
+# inputs kept in testdata/fuzz/NAME.
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${targets})
+  string(REGEX REPLACE ".*/fuzz_(.*)\\.c" "\\1" name ${source})
+  add_executable(fuzz.${name} ${source})
+  target_link_libraries(fuzz.${name} PRIVATE test_support)
+  if(PGNQ_FUZZ)
+    target_link_options(fuzz.${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz.${name} PRIVATE replay.c)
+    add_test(NAME fuzz.${name} COMMAND fuzz.${name} ${TESTDATA}/fuzz/${name})
+    set_tests_properties(fuzz.${name} PROPERTIES LABELS fuzz TIMEOUT 300)
+  endif()
+endforeach()

@@ -1,0 +1,17 @@
+/* An electronic board is told the result by both kings being put on the four centre squares, and
+ * its software often records that as moves. */
+#ifndef PGNQ_PGN_CENTRE_H
+#define PGNQ_PGN_CENTRE_H
+
+#include "base/buffer.h"
+#include "chess/san.h"
+#include "pgn/game.h"
+
+/* For a main-line move that is illegal in `game->final`, with `rest` the movetext after it. If the
+ * move looks like that signal, this appends a sentence to the message, starting with "; ". */
+void centre_explain(const Game *game, San san, Text rest, Buffer *message);
+
+/* Whether the main line's last move took a king to the centre, as the signal can do legally. */
+bool centre_ends_game(const Game *game);
+
+#endif

@@ -1,0 +1,36 @@
+/* What statistics and trees count. All of it is whole numbers, so parts add up exactly. */
+#ifndef PGNQ_REPORT_SCORE_H
+#define PGNQ_REPORT_SCORE_H
+
+#include "pgn/result.h"
+
+/* Games by result. Those with an unknown result count in `games` alone. */
+typedef struct Score {
+    uint64_t games;
+    uint64_t white;
+    uint64_t draws;
+    uint64_t black;
+} Score;
+
+typedef struct Mean {
+    uint64_t sum;
+    uint64_t count;
+} Mean;
+
+static inline Score score_of_result(Result result) {
+    return (Score){1, result == RESULT_WHITE, result == RESULT_DRAW, result == RESULT_BLACK};
+}
+
+static inline void score_add(Score *score, Score more) {
+    score->games += more.games;
+    score->white += more.white;
+    score->draws += more.draws;
+    score->black += more.black;
+}
+
+static inline void mean_add(Mean *mean, Mean more) {
+    mean->sum += more.sum;
+    mean->count += more.count;
+}
+
+#endif

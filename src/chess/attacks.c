@@ -1,0 +1,90 @@
+#include "chess/attacks.h"
+
+AttackTables attack_tables;
+
+typedef struct Direction {
+    int file;
+    int rank;
+} Direction;
+
+/* The next square that way, or NO_SQUARE past the edge. */
+static Square step(Square square, Direction direction) {
+    int file = (int)file_of(square) + direction.file;
+    int rank = (int)rank_of(square) + direction.rank;
+    bool inside = file >= 0 && file < 8 && rank >= 0 && rank < 8;
+    return inside ? square_at((unsigned)file, (unsigned)rank) : NO_SQUARE;
+}
+
+/* The squares that way, up to and including the first occupied one. */
+static Bitboard ray(Square from, Direction direction, Bitboard occupied) {
+    Bitboard squares = 0;
+    for (Square at = step(from, direction); at != NO_SQUARE; at = step(at, direction)) {
+        squares |= square_bit(at);
+        if (has_square(occupied, at))
+            break;
+    }
+    return squares;
+}
+
+static Bitboard both_ways(Square from, Direction direction, Bitboard occupied) {
+    return ray(from, direction, occupied) |
+           ray(from, (Direction){-direction.file, -direction.rank}, occupied);
+}
+
+static void fill_pawn_reach(Square square, Color color) {
+    Bitboard ahead = shift_forward(square_bit(square), color);
+    attack_tables.reach[color][PAWN][square] = shift_sideways(ahead);
+    /* What lies ahead for one side is where the other side's pawns come from. */
+    bool after_double_step = rank_of(square) == (color == WHITE ? 4U : 3U);
+    attack_tables.reach[color][EMPTY][square] =
+        ahead | (after_double_step ? shift_forward(ahead, color) : 0);
+}
+
+static void fill_reach(Square square) {
+    Bitboard here = square_bit(square);
+    Bitboard near = shift_sideways(here);
+    Bitboard far = shift_sideways(near) & ~here;
+    Bitboard row = near | here;
+    attack_tables.diagonal[square] = both_ways(square, (Direction){1, 1}, 0);
+    attack_tables.antidiagonal[square] = both_ways(square, (Direction){1, -1}, 0);
+    for (Color color = WHITE; color <= BLACK; color++) {
+        Bitboard(*reach)[SQUARE_COUNT] = attack_tables.reach[color];
+        fill_pawn_reach(square, color);
+        reach[KNIGHT][square] = near << 16 | near >> 16 | far << 8 | far >> 8;
+        reach[BISHOP][square] = attack_tables.diagonal[square] | attack_tables.antidiagonal[square];
+        reach[ROOK][square] = file_squares(file_of(square)) ^ rank_squares(rank_of(square));
+        reach[QUEEN][square] = reach[BISHOP][square] | reach[ROOK][square];
+        reach[KING][square] = near | row << 8 | row >> 8;
+    }
+}
+
+static void fill_lines(Square from, Direction direction) {
+    Bitboard ahead = ray(from, direction, 0);
+    Bitboard behind = 0;
+    for (Square at = step(from, direction); at != NO_SQUARE; at = step(at, direction)) {
+        ahead ^= square_bit(at);
+        attack_tables.between[from][at] = behind;
+        attack_tables.beyond[from][at] = ahead;
+        behind |= square_bit(at);
+    }
+}
+
+static void fill_slides(unsigned place, unsigned inner) {
+    Bitboard files = both_ways((Square)place, (Direction){1, 0}, (Bitboard)inner << 1);
+    attack_tables.across[place][inner] = files * FILE_A;
+    while (files)
+        attack_tables.along[place][inner] |= square_bit(square_at(0, pop_square(&files)));
+}
+
+__attribute__((constructor)) static void fill_attack_tables(void) {
+    static const Direction directions[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                           {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    for (unsigned square = 0; square < SQUARE_COUNT; square++) {
+        fill_reach((Square)square);
+        for (size_t i = 0; i < COUNT_OF(directions); i++)
+            fill_lines((Square)square, directions[i]);
+    }
+    for (unsigned place = 0; place < 8; place++)
+        for (unsigned inner = 0; inner < 64; inner++)
+            fill_slides(place, inner);
+}

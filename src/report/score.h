@@ -4,6 +4,9 @@
 
 #include "pgn/result.h"
 
+/* No count or sum passes this, the largest whole number that every reader of JSON holds exactly. */
+#define COUNT_LIMIT ((UINT64_C(1) << 53) - 1)
+
 /* Games by result. Those with an unknown result count in `games` alone. */
 typedef struct Score {
     uint64_t games;
@@ -26,6 +29,15 @@ static inline void score_add(Score *score, Score more) {
     score->white += more.white;
     score->draws += more.draws;
     score->black += more.black;
+}
+
+static inline uint64_t score_finished(Score score) {
+    return score.white + score.draws + score.black;
+}
+
+/* White's points out of 100 a game, in the games that have a result. */
+static inline Mean score_points(Score score) {
+    return (Mean){100 * score.white + 50 * score.draws, score_finished(score)};
 }
 
 static inline void mean_add(Mean *mean, Mean more) {

@@ -4,7 +4,7 @@
 #define PGNQ_REPORT_TREE_H
 
 #include "pgn/game.h"
-#include "report/score.h"
+#include "report/view.h"
 
 enum { TREE_DEPTH_LIMIT = GAME_DEPTH_LIMIT };
 
@@ -41,5 +41,8 @@ bool tree_child(Tree *tree, NodeId parent, Move move, NodeId *child, Error *erro
 bool tree_add_game(Tree *tree, Game *game, Error *error);
 /* Adds a tree with the same root. */
 bool tree_add_tree(Tree *tree, const Tree *more, Error *error);
+
+/* Appends it as text, JSON or PGN. */
+bool tree_write(const Tree *tree, const View *view, Buffer *out, Error *error);
 
 #endif

@@ -1,0 +1,38 @@
+#include "report/stats.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+void stats_free(Stats *stats) {
+    buffer_free(&stats->names);
+    dictionary_free(&stats->keys);
+    free(stats->tallies);
+    *stats = (Stats){0};
+}
+
+Tally *stats_group(Stats *stats, Text key, Error *error) {
+    size_t count = stats->keys.count;
+    size_t number = 0;
+    Tally *tallies = array_grow(stats->tallies, &stats->capacity, count + 1, sizeof *tallies);
+    if (tallies)
+        stats->tallies = tallies;
+    if (!tallies || !dictionary_add(&stats->keys, key, &number)) {
+        error_memory(error);
+        return NULL;
+    }
+    if (number == count)
+        tallies[number] = (Tally){0};
+    return &tallies[number];
+}
+
+void tally_add(Tally *tally, const Tally *more) {
+    score_add(&tally->score, more->score);
+    for (size_t i = 0; i < ENDING_COUNT; i++)
+        tally->endings[i] += more->endings[i];
+    mean_add(&tally->elo, more->elo);
+    mean_add(&tally->plies, more->plies);
+    tally->wins += more->wins;
+    tally->losses += more->losses;
+    mean_add(&tally->opponent_elo, more->opponent_elo);
+}

@@ -140,7 +140,8 @@ static void write_record(Record record, const Stats *stats, const Group *group) 
 static void write_records(const Stats *stats, const View *view, Groups groups, Buffer *out) {
     Record record = {out, RECORD_CSV_HEADER, view->raw_cells, false};
     if (view->format == VIEW_CSV) {
-        Group titles = {.key = buffer_text(&stats->names), .tally = &(Tally){0}};
+        static const Tally nothing;
+        Group titles = {.key = buffer_text(&stats->names), .tally = &nothing};
         write_record(record, stats, &titles);
     }
     record.kind = view->format == VIEW_CSV ? RECORD_CSV : RECORD_JSON;

@@ -1,0 +1,26 @@
+/* Which positions of a game --at asks for. */
+#ifndef PGNQ_QUERY_AT_H
+#define PGNQ_QUERY_AT_H
+
+#include "query/query.h"
+
+typedef enum AtKind { AT_FINAL, AT_ALL, AT_MATCH, AT_FIRST_MATCH, AT_PLY } AtKind;
+
+/* Zeroed, it is the final position. */
+typedef struct At {
+    AtKind kind;
+    uint64_t ply;
+} At;
+
+/* "final", "all", "match", "first-match" and NULL, to offer as an option's choices. */
+extern const char *const at_choices[];
+
+/* NULL is "final". `has_query` says whether there is anything to match. */
+bool at_parse(const char *text, bool has_query, At *at, Error *error);
+
+/* Starts the walk on the game, and replaces `spots` with the ones asked for, in the order of the
+ * text. There are none for a ply that the game does not reach. `matcher` is used only for matches.
+ */
+bool at_select(At at, Game *game, Matcher *matcher, Walk *walk, Spots *spots, Error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* What the meaning of a query or a value depends on, beside its text. Zeroed, it is the default. */
+#ifndef PGNQ_QUERY_OPTIONS_H
+#define PGNQ_QUERY_OPTIONS_H
+
+#include "chess/fen.h"
+#include "chess/language.h"
+
+typedef struct Openings Openings;
+
+typedef struct QueryOptions {
+    bool variations;           /* side lines have positions too */
+    const Language *language;  /* of moves in the query; NULL is the default */
+    const Openings *openings;  /* borrowed; NULL is the built-in table */
+    EnPassantStyle en_passant; /* for `fen` */
+    bool unplanned;            /* keep the query as written, and skip nothing: for tests */
+} QueryOptions;
+
+#endif

@@ -1,0 +1,154 @@
+#include "engine/reply.h"
+
+#include "base/utf8.h"
+#include "chess/moves.h"
+#include "chess/san.h"
+
+enum { QUOTE_SIZE = 40 };
+
+const char *reply_name(ReplyKind kind) {
+    static const char *const names[] = {"id",       "uciok",          "readyok",
+                                        "bestmove", "copyprotection", "registration",
+                                        "info",     "option",         ""};
+    return names[kind];
+}
+
+Reply reply_parse(Text line) {
+    Text rest = line;
+    for (Text word; text_next_word(&rest, &word);)
+        for (ReplyKind kind = 0; kind < REPLY_UNKNOWN; kind++)
+            if (text_is(word, reply_name(kind)))
+                return (Reply){kind, text_trim(rest)};
+    return (Reply){REPLY_UNKNOWN, line};
+}
+
+bool reply_take_until(Text *rest, const char *keyword, Text *before) {
+    Text all = *rest;
+    bool found = false;
+    for (Text word; !found && text_next_word(rest, &word);) {
+        found = text_is(word, keyword);
+        if (found)
+            all = text_between(all.data, word.data);
+    }
+    *before = text_trim(all);
+    return found;
+}
+
+static bool read_move(Text word, const Position *position, Move *move) {
+    San san;
+    return san_parse(word, NULL, &san) && san.kind != SAN_NULL &&
+           san_resolve(position, san, move) == SAN_LEGAL;
+}
+
+/* One info line. */
+typedef struct Info {
+    Opinion opinion;
+    bool bound;
+    uint64_t rank; /* with several lines of play, 1 is the best */
+} Info;
+
+/* Engines take the end of a line from their hash table, where it may go astray: it is cut there. */
+static void read_line(Text rest, Position position, Opinion *opinion) {
+    opinion->plies = 0;
+    for (Text word; opinion->plies < LINE_PLIES && text_next_word(&rest, &word) &&
+                    read_move(word, &position, &opinion->line[opinion->plies]);)
+        position_play(&position, opinion->line[opinion->plies++]);
+}
+
+static bool read_score(Text *rest, EvalKind kind, Color turn, Eval *eval, Error *error) {
+    Text word;
+    int64_t amount = 0;
+    if (!text_next_word(rest, &word) || !text_to_signed(word, &amount) || amount > EVAL_LIMIT ||
+        amount < -EVAL_LIMIT)
+        return error_set(error, ERROR_INPUT, "sent \"%.*s\" as a score",
+                         TEXT_ARGS(utf8_prefix(word, QUOTE_SIZE)));
+    /* Only positions with a legal move are searched, so no one is mated yet. */
+    if (kind != EVAL_MATE || amount != 0)
+        *eval = (Eval){kind, (int32_t)(turn == WHITE ? amount : -amount)};
+    return true;
+}
+
+static void read_count(Text rest, uint64_t *count) {
+    Text word;
+    uint64_t number = 0;
+    if (text_next_word(&rest, &word) && text_to_unsigned(word, &number) && number > *count)
+        *count = number;
+}
+
+static bool read_fields(Search *search, Text rest, Info *info, Error *error) {
+    bool in_score = false;
+    for (Text word; text_next_word(&rest, &word) && !text_is(word, "string");) {
+        if (text_is(word, "depth"))
+            read_count(rest, &search->depth);
+        else if (text_is(word, "nodes"))
+            read_count(rest, &search->nodes);
+        else if (text_is(word, "multipv"))
+            read_count(rest, &info->rank);
+        else if (text_is(word, "pv"))
+            read_line(rest, search->position, &info->opinion);
+        else if (text_is(word, "score"))
+            in_score = true;
+        else if (text_is(word, "lowerbound") || text_is(word, "upperbound"))
+            info->bound = true;
+        else if (in_score && (text_is(word, "cp") || text_is(word, "mate")) &&
+                 !read_score(&rest, text_is(word, "cp") ? EVAL_CENTIPAWNS : EVAL_MATE,
+                             search->position.turn, &info->opinion.eval, error))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the longer line that is known says more than the new one, which only repeats its start.
+ */
+static bool repeats_line(const Opinion *known, const Opinion *latest) {
+    return latest->plies <= known->plies &&
+           memcmp(known->line, latest->line, latest->plies * sizeof *latest->line) == 0;
+}
+
+bool search_read_info(Search *search, Text rest, Error *error) {
+    Info info = {0};
+    if (!read_fields(search, rest, &info, error))
+        return false;
+    if (info.rank > 1)
+        return true;
+    Opinion *opinion = &search->opinion;
+    if (info.opinion.eval.kind != EVAL_NONE && !(info.bound && search->exact)) {
+        opinion->eval = info.opinion.eval;
+        search->exact = !info.bound;
+    }
+    /* A search that is cut off at a bound gives only a move or two. */
+    bool same_move =
+        info.opinion.plies && opinion->plies && move_equal(info.opinion.line[0], opinion->line[0]);
+    if (!repeats_line(opinion, &info.opinion) && !(info.bound && same_move)) {
+        memcpy(opinion->line, info.opinion.line, sizeof opinion->line);
+        opinion->plies = info.opinion.plies;
+    }
+    return true;
+}
+
+static bool is_forced(const Position *position) {
+    MoveList list;
+    moves_generate(position, &list);
+    return list.count == 1;
+}
+
+bool search_read_bestmove(Search *search, Text rest, Error *error) {
+    Opinion *opinion = &search->opinion;
+    Text word;
+    Move best;
+    (void)text_next_word(&rest, &word);
+    if (!read_move(word, &search->position, &best)) {
+        /* Some engines have no move where the rules let them claim a draw. */
+        opinion->plies = 0;
+        return ((text_is(word, "0000") || text_is(word, "(none)")) &&
+                opinion->eval.kind == EVAL_CENTIPAWNS && opinion->eval.amount == 0) ||
+               error_set(error, ERROR_INPUT, "chose \"%.*s\", which is no legal move",
+                         TEXT_ARGS(utf8_prefix(word, QUOTE_SIZE)));
+    }
+    if (opinion->plies == 0 || !move_equal(opinion->line[0], best)) {
+        opinion->line[0] = best;
+        opinion->plies = 1;
+    }
+    return opinion->eval.kind != EVAL_NONE || is_forced(&search->position) ||
+           error_set(error, ERROR_INPUT, "gave no score");
+}

@@ -32,11 +32,11 @@ static bool start_engine(Analyst *analyst, const Ticket *ticket, Error *error) {
     return true;
 }
 
-/* The eval before a forced move, from the one after it. */
-static Eval eval_before(Eval after, Color mover) {
+/* The score before a forced move, from the one after it. */
+static Score score_before(Score after, Color mover) {
     int32_t toward_mover = mover == WHITE ? 1 : -1;
-    if (after.kind == EVAL_MATE && after.amount * toward_mover >= 0)
-        after.amount += toward_mover;
+    if (after.is_mate && after.mate * toward_mover >= 0)
+        after.mate += toward_mover;
     return after;
 }
 
@@ -45,14 +45,14 @@ static bool evaluate(Uci *uci, const Position *start, const Move *moves, size_t 
                      const Position *position, Opinion *opinion, Error *error) {
     if (moves_exist(position))
         return uci_search(uci, start, moves, plies, opinion, error);
-    *opinion = (Opinion){.eval = {position_in_check(position) ? EVAL_MATE : EVAL_CENTIPAWNS, 0}};
+    *opinion = (Opinion){.has_score = true, .score = {.is_mate = position_in_check(position)}};
     return true;
 }
 
 /* Some engines play a forced move at once and give no score. The position after it has one. */
 static bool score_forced_move(Uci *uci, const Position *position, size_t tries, Opinion *opinion,
                               Error *error) {
-    if (opinion->eval.kind != EVAL_NONE)
+    if (opinion->has_score)
         return true;
     if (tries == 0)
         return error_set(error, ERROR_INPUT, "gave no score");
@@ -62,7 +62,8 @@ static bool score_forced_move(Uci *uci, const Position *position, size_t tries, 
     if (!evaluate(uci, position, opinion->line, 1, &after, &next, error) ||
         !score_forced_move(uci, &after, tries - 1, &next, error))
         return false;
-    opinion->eval = eval_before(next.eval, position->turn);
+    opinion->has_score = true;
+    opinion->score = score_before(next.score, position->turn);
     return true;
 }
 

@@ -173,8 +173,8 @@ static Color mover_of(const Game *game, size_t ply) {
 }
 
 static double loss_of(const Game *game, const Review *review, size_t ply) {
-    return eval_win_loss(review->opinions[ply - 1].eval, review->opinions[ply].eval,
-                         mover_of(game, ply));
+    return score_win_loss(review->opinions[ply - 1].score, review->opinions[ply].score,
+                          mover_of(game, ply));
 }
 
 /* The engine's own choice is never a mistake, whatever it sees one ply later. */
@@ -194,9 +194,11 @@ static void write_position(Marker *marker, const Review *review, Notes notes) {
     const Judgment *judgment = ply ? judge(marker->game, review, ply) : NULL;
     /* The start has an eval only where a mark on the first move rests on it. */
     if (ply || judge(marker->game, review, 1)) {
-        buffer_add(&marker->commands, "[%eval ");
-        eval_add(&marker->commands, review->opinions[ply].eval);
-        buffer_add_char(&marker->commands, ']');
+        Score score = review->opinions[ply].score;
+        if (score.is_mate)
+            buffer_printf(&marker->commands, "[%%eval #%d]", score.mate);
+        else
+            buffer_printf(&marker->commands, "[%%eval %.2f]", score.pawns);
     }
     write_nags(marker, notes, judgment);
     write_remarks(marker, notes, judgment ? &review->opinions[ply - 1] : NULL);
@@ -226,10 +228,10 @@ static double held_to(double value, double least, double most) {
     return fmin(fmax(value, least), most);
 }
 
-static double capped_centipawns(Eval eval, Color turn) {
-    if (eval.kind == EVAL_MATE)
-        return eval_win_percent(eval, turn) > 50 ? CENTIPAWN_CAP : -CENTIPAWN_CAP;
-    return held_to(eval.amount, -CENTIPAWN_CAP, CENTIPAWN_CAP);
+static double capped_centipawns(Score score, Color turn) {
+    if (score.is_mate)
+        return score_win_percent(score, turn) > 50 ? CENTIPAWN_CAP : -CENTIPAWN_CAP;
+    return held_to(round(100 * score.pawns), -CENTIPAWN_CAP, CENTIPAWN_CAP);
 }
 
 /* Sums over the moves of one side. */
@@ -244,8 +246,8 @@ static Play play_of(const Game *game, const Review *review, Color side) {
     for (size_t ply = 1; ply <= review->plies; ply++) {
         if (mover_of(game, ply) != side || game->moves[ply - 1].kind == MOVE_NULL)
             continue;
-        double drop = capped_centipawns(review->opinions[ply - 1].eval, side) -
-                      capped_centipawns(review->opinions[ply].eval, opposite(side));
+        double drop = capped_centipawns(review->opinions[ply - 1].score, side) -
+                      capped_centipawns(review->opinions[ply].score, opposite(side));
         play.centipawn_loss += fmax(side == WHITE ? drop : -drop, 0);
         play.accuracy +=
             held_to(103.1668 * exp(-0.04354 * loss_of(game, review, ply)) - 3.1669, 0, 100);

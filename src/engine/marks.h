@@ -11,7 +11,7 @@
 #include "pgn/game.h"
 
 typedef struct Review {
-    const Opinion *opinions; /* by ply, from 0 to `plies`; each has an eval */
+    const Opinion *opinions; /* by ply, from 0 to `plies`; each has a score */
     size_t plies;
     const char *engine;
     const EngineSetup *setup;

@@ -4,7 +4,7 @@
 #include "chess/moves.h"
 #include "chess/san.h"
 
-enum { QUOTE_SIZE = 40 };
+enum { QUOTE_SIZE = 40, SCORE_LIMIT = 100 * 1000 * 1000 };
 
 const char *reply_name(ReplyKind kind) {
     static const char *const names[] = {"id",       "uciok",          "readyok",
@@ -55,16 +55,18 @@ static void read_line(Text rest, Position position, Opinion *opinion) {
         position_play(&position, opinion->line[opinion->plies++]);
 }
 
-static bool read_score(Text *rest, EvalKind kind, Color turn, Eval *eval, Error *error) {
+static bool read_score(Text *rest, bool is_mate, Color turn, Opinion *opinion, Error *error) {
     Text word;
     int64_t amount = 0;
-    if (!text_next_word(rest, &word) || !text_to_signed(word, &amount) || amount > EVAL_LIMIT ||
-        amount < -EVAL_LIMIT)
+    if (!text_next_word(rest, &word) || !text_to_signed(word, &amount) || amount > SCORE_LIMIT ||
+        amount < -SCORE_LIMIT)
         return error_set(error, ERROR_INPUT, "sent \"%.*s\" as a score",
                          TEXT_ARGS(utf8_prefix(word, QUOTE_SIZE)));
     /* Only positions with a legal move are searched, so no one is mated yet. */
-    if (kind != EVAL_MATE || amount != 0)
-        *eval = (Eval){kind, (int32_t)(turn == WHITE ? amount : -amount)};
+    opinion->has_score = !is_mate || amount != 0;
+    int32_t for_white = (int32_t)(turn == WHITE ? amount : -amount);
+    opinion->score =
+        is_mate ? (Score){.is_mate = true, .mate = for_white} : (Score){.pawns = for_white / 100.0};
     return true;
 }
 
@@ -91,8 +93,8 @@ static bool read_fields(Search *search, Text rest, Info *info, Error *error) {
         else if (text_is(word, "lowerbound") || text_is(word, "upperbound"))
             info->bound = true;
         else if (in_score && (text_is(word, "cp") || text_is(word, "mate")) &&
-                 !read_score(&rest, text_is(word, "cp") ? EVAL_CENTIPAWNS : EVAL_MATE,
-                             search->position.turn, &info->opinion.eval, error))
+                 !read_score(&rest, text_is(word, "mate"), search->position.turn, &info->opinion,
+                             error))
             return false;
     }
     return true;
@@ -112,8 +114,9 @@ bool search_read_info(Search *search, Text rest, Error *error) {
     if (info.rank > 1)
         return true;
     Opinion *opinion = &search->opinion;
-    if (info.opinion.eval.kind != EVAL_NONE && !(info.bound && search->exact)) {
-        opinion->eval = info.opinion.eval;
+    if (info.opinion.has_score && !(info.bound && search->exact)) {
+        opinion->has_score = true;
+        opinion->score = info.opinion.score;
         search->exact = !info.bound;
     }
     /* A search that is cut off at a bound gives only a move or two. */
@@ -140,8 +143,8 @@ bool search_read_bestmove(Search *search, Text rest, Error *error) {
     if (!read_move(word, &search->position, &best)) {
         /* Some engines have no move where the rules let them claim a draw. */
         opinion->plies = 0;
-        return ((text_is(word, "0000") || text_is(word, "(none)")) &&
-                opinion->eval.kind == EVAL_CENTIPAWNS && opinion->eval.amount == 0) ||
+        return ((text_is(word, "0000") || text_is(word, "(none)")) && opinion->has_score &&
+                !opinion->score.is_mate && opinion->score.pawns == 0) ||
                error_set(error, ERROR_INPUT, "chose \"%.*s\", which is no legal move",
                          TEXT_ARGS(utf8_prefix(word, QUOTE_SIZE)));
     }
@@ -149,6 +152,6 @@ bool search_read_bestmove(Search *search, Text rest, Error *error) {
         opinion->line[0] = best;
         opinion->plies = 1;
     }
-    return opinion->eval.kind != EVAL_NONE || is_forced(&search->position) ||
+    return opinion->has_score || is_forced(&search->position) ||
            error_set(error, ERROR_INPUT, "gave no score");
 }

@@ -2,7 +2,9 @@
 #ifndef PGNQ_ENGINE_REPLY_H
 #define PGNQ_ENGINE_REPLY_H
 
-#include "pgn/eval.h"
+#include "base/error.h"
+#include "chess/position.h"
+#include "pgn/score.h"
 
 typedef enum ReplyKind {
     REPLY_ID,
@@ -35,7 +37,8 @@ enum { LINE_PLIES = 10 };
 
 /* What an engine makes of one position. */
 typedef struct Opinion {
-    Eval eval;             /* EVAL_NONE if it gave no score */
+    bool has_score;
+    Score score;
     Move line[LINE_PLIES]; /* legal, from its best move on */
     size_t plies;
 } Opinion;
@@ -44,7 +47,7 @@ typedef struct Opinion {
 typedef struct Search {
     Position position;
     Opinion opinion;
-    bool exact; /* the eval is more than a bound */
+    bool exact; /* the score is more than a bound */
     uint64_t depth;
     uint64_t nodes;
 } Search;

@@ -39,6 +39,7 @@ foreach(layer ${PGNQ_LAYERS})
 endforeach()
 target_link_libraries(io_test_helpers PUBLIC LibArchive::LibArchive)
 
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 if(TARGET pgnq)
   add_subdirectory(cli)

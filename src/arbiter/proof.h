@@ -16,4 +16,8 @@ bool proof_cannot_win(const Position *position, Color color, Error *failure);
 /* Whether neither side can win (5.2.2), stalemate and insufficient material included. */
 bool proof_is_dead(const Position *position, Error *failure);
 
+/* The first glance of both: whether the game plainly goes on, so that neither would find a proof.
+ */
+bool proof_is_hopeless(const Position *position);
+
 #endif

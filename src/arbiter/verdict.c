@@ -1,0 +1,157 @@
+#include "arbiter/verdict.h"
+
+#include "arbiter/arbiter.h"
+#include "arbiter/history.h"
+#include "arbiter/proof.h"
+#include "chess/moves.h"
+
+/* Both sides move away and back four times. */
+enum { FIVEFOLD_PLIES = 16 };
+
+/* No fewer than the repetitions of the position at `ply`, and nearly always just as many. */
+static size_t count_lookalikes(const Game *game, size_t ply) {
+    const Trace *trace = game->trace;
+    size_t span = min_size(ply, trace[ply].halfmoves);
+    size_t count = 1;
+    for (size_t back = 2; back <= span; back += 2)
+        count += trace[ply - back].occupied == trace[ply].occupied;
+    return count;
+}
+
+/* Mate, stalemate, or a position that is dead. */
+static Ending ending_on_board(Game *game, const Position *position) {
+    if (LIKELY(proof_is_hopeless(position)))
+        return ENDING_NONE;
+    Ending ending = position_ending(position, 1);
+    if (ending < ENDING_DEAD_POSITION)
+        return ending;
+    return proof_is_dead(position, &game->failure) ? ENDING_DEAD_POSITION : ENDING_NONE;
+}
+
+Ending arbiter_ending(Game *game) {
+    game_need(game, GAME_MOVES);
+    if (!game->valid)
+        return ENDING_NONE;
+    const Position *final = &game->final;
+    Ending ending = ending_on_board(game, final);
+    if (ending != ENDING_NONE)
+        return ending;
+    if (count_lookalikes(game, game->plies) >= 3)
+        return position_ending(final, history_repetitions(history_of(game, game->plies, final)));
+    return final->halfmoves >= FIFTY_MOVE_PLIES ? position_ending(final, 1) : ENDING_NONE;
+}
+
+static bool repeats_consecutively(const Game *game, size_t ply, const Position *position) {
+    if (ply < FIVEFOLD_PLIES)
+        return false;
+    for (size_t back = 4; back <= FIVEFOLD_PLIES; back += 4) {
+        if (game->trace[ply - back].occupied != game->trace[ply].occupied)
+            return false;
+        Position earlier = game_position_at(game, ply - back);
+        if (!position_equal(&earlier, position))
+            return false;
+    }
+    return true;
+}
+
+static bool is_fivefold(Game *game, size_t ply) {
+    if (LIKELY(count_lookalikes(game, ply) < 5))
+        return false;
+    Edition edition = laws_edition(game);
+    if (edition == LAWS_BEFORE_2014)
+        return false;
+    Position position = game_position_at(game, ply);
+    if (edition == LAWS_OF_2014)
+        return repeats_consecutively(game, ply, &position);
+    return history_repetitions(history_of(game, ply, &position)) >= 5;
+}
+
+/* Fivefold repetition or 75 moves. */
+static Ending ending_by_count(Game *game, size_t ply) {
+    uint32_t halfmoves = game->trace[ply].halfmoves;
+    if (halfmoves < FIVEFOLD_PLIES)
+        return ENDING_NONE;
+    if (is_fivefold(game, ply))
+        return ENDING_FIVEFOLD_REPETITION;
+    return halfmoves >= SEVENTY_FIVE_MOVE_PLIES && laws_edition(game) != LAWS_BEFORE_2014
+               ? ENDING_SEVENTY_FIVE_MOVE
+               : ENDING_NONE;
+}
+
+/* The clock rises by one at most with each ply, so most plies need no look. */
+static Stop first_stop_by_count(Game *game, size_t before) {
+    for (size_t ply = 0; ply < before;) {
+        uint32_t halfmoves = game->trace[ply].halfmoves;
+        if (LIKELY(halfmoves < FIVEFOLD_PLIES)) {
+            ply += FIVEFOLD_PLIES - halfmoves;
+            continue;
+        }
+        Ending ending = ending_by_count(game, ply);
+        if (ending != ENDING_NONE)
+            return (Stop){ending, ply};
+        if (halfmoves >= SEVENTY_FIVE_MOVE_PLIES)
+            break; /* these Laws have no such rules */
+        ply++;
+    }
+    return (Stop){ENDING_NONE, 0};
+}
+
+static bool find_dead_at(Game *game, size_t ply, Stop *stop) {
+    Position position = game_position_at(game, ply);
+    Ending ending = ending_on_board(game, &position);
+    if (ending == ENDING_NONE)
+        return false;
+    *stop = (Stop){ending, ply};
+    return true;
+}
+
+/* What follows a dead position is dead too, so the first is found by doubling back and halving. */
+static Stop first_dead_position(Game *game, Stop dead) {
+    size_t step = 1;
+    while (step <= dead.ply && find_dead_at(game, dead.ply - step, &dead))
+        step *= 2;
+    size_t least = step <= dead.ply ? dead.ply - step + 1 : 0;
+    while (least < dead.ply) {
+        size_t middle = (least + dead.ply) / 2;
+        if (!find_dead_at(game, middle, &dead))
+            least = middle + 1;
+    }
+    return dead;
+}
+
+static bool win_is_void(Game *game) {
+    if (game->result != RESULT_WHITE && game->result != RESULT_BLACK)
+        return false;
+    Color winner = game->result == RESULT_WHITE ? WHITE : BLACK;
+    if (LIKELY(!proof_cannot_win(&game->final, winner, &game->failure)))
+        return false;
+    Loss loss = laws_loss(game);
+    return loss == LOSS_ON_TIME || (loss == LOSS_UNEXPLAINED && laws_edition(game) == LAWS_OF_2023);
+}
+
+Verdict verdict_of(Game *game) {
+    game_need(game, GAME_TAGS | GAME_MOVES);
+    Verdict verdict = {.last = ending_on_board(game, &game->final), .result = RESULT_DRAW};
+    if (verdict.last == ENDING_NONE)
+        verdict.last = ending_by_count(game, game->plies);
+
+    verdict.first = (Stop){verdict.last, game->plies};
+    if (verdict.last > ENDING_CHECKMATE && verdict.last <= ENDING_DEAD_POSITION)
+        verdict.first = first_dead_position(game, verdict.first);
+    Stop counted = first_stop_by_count(game, verdict.first.ply);
+    if (counted.ending != ENDING_NONE)
+        verdict.first = counted;
+
+    if (verdict.last == ENDING_CHECKMATE) {
+        verdict.result = game->final.turn == WHITE ? RESULT_BLACK : RESULT_WHITE;
+    } else if (verdict.last == ENDING_NONE) {
+        verdict.cannot_win = win_is_void(game);
+        verdict.result = verdict.cannot_win ? RESULT_DRAW : game->result;
+    }
+    return verdict;
+}
+
+Result arbiter_result(Game *game) {
+    game_need(game, GAME_TAGS | GAME_MOVES);
+    return game->valid ? verdict_of(game).result : game->result;
+}

@@ -2,6 +2,16 @@
 
 #include "base/escape.h"
 
+Cell cell_of_value(Value value, Buffer *scratch) {
+    if (value.type == VALUE_TEXT)
+        return cell_of_string(value.text);
+    if (value.type == VALUE_MISSING)
+        return (Cell){.kind = CELL_MISSING};
+    buffer_clear(scratch);
+    value_write(scratch, value);
+    return (Cell){value.type == VALUE_NUMBER ? CELL_NUMBER : CELL_BOOLEAN, buffer_text(scratch)};
+}
+
 static size_t count_digits(Text text) {
     size_t count = 0;
     while (count < text.size && is_digit(text.data[count]))

@@ -2,7 +2,7 @@
 #ifndef PGNQ_REPORT_CELL_H
 #define PGNQ_REPORT_CELL_H
 
-#include "base/buffer.h"
+#include "query/value.h"
 
 /* In the order in which they sort. */
 typedef enum CellKind { CELL_BOOLEAN, CELL_NUMBER, CELL_STRING, CELL_MISSING } CellKind;
@@ -15,6 +15,9 @@ typedef struct Cell {
 static inline Cell cell_of_string(Text text) {
     return (Cell){CELL_STRING, text};
 }
+
+/* The cell borrows the value's text, or else `scratch`, which it empties first. */
+Cell cell_of_value(Value value, Buffer *scratch);
 
 /* Numbers by size, strings by bytes, and what is missing last. */
 int cell_compare(Cell a, Cell b);

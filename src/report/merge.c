@@ -65,30 +65,6 @@ static bool check_total(const Json *json, uint64_t games, uint64_t sum, Error *e
            json_fail(json, error, "the counts are too large to add up");
 }
 
-static bool is_figure_name(Text name) {
-    static const char *const names[] = {"games",
-                                        "white",
-                                        "draws",
-                                        "black",
-                                        "wins",
-                                        "losses",
-                                        "score",
-                                        "average_elo",
-                                        "elo_sum",
-                                        "elo_count",
-                                        "average_opponent_elo",
-                                        "opponent_elo_sum",
-                                        "opponent_elo_count",
-                                        "average_plies",
-                                        "plies_sum",
-                                        "plies_count"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (text_is(name, names[i]))
-            return true;
-    }
-    return false;
-}
-
 /* Whatever is no figure is a value of --by. The first group settles which those are. */
 static bool read_key(MergeReader *reader, bool by_player, Error *error) {
     Stats *stats = &reader->merge->stats;
@@ -96,7 +72,7 @@ static bool read_key(MergeReader *reader, bool by_player, Error *error) {
     buffer_clear(&reader->names);
     buffer_clear(&reader->key);
     for (Cell name, value; cell_unpack(&members, &name) && cell_unpack(&members, &value);) {
-        if (!is_figure_name(name.text)) {
+        if (!stats_is_figure(name.text)) {
             cell_pack(&reader->names, name);
             cell_pack(&reader->key, value);
         }

@@ -2,7 +2,7 @@
 #ifndef PGNQ_REPORT_SCORE_H
 #define PGNQ_REPORT_SCORE_H
 
-#include "pgn/result.h"
+#include "query/value.h"
 
 /* No count or sum passes this, the largest whole number that every reader of JSON holds exactly. */
 #define COUNT_LIMIT ((UINT64_C(1) << 53) - 1)
@@ -38,6 +38,13 @@ static inline uint64_t score_finished(Score score) {
 /* White's points out of 100 a game, in the games that have a result. */
 static inline Mean score_points(Score score) {
     return (Mean){100 * score.white + 50 * score.draws, score_finished(score)};
+}
+
+/* That side's rating, or nothing. */
+static inline Mean mean_of_rating(Game *game, Color color) {
+    uint32_t rating =
+        value_rating(game_tag_value(game, color == WHITE ? TAG_WHITE_ELO : TAG_BLACK_ELO));
+    return (Mean){rating, rating != 0};
 }
 
 static inline void mean_add(Mean *mean, Mean more) {

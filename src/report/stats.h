@@ -34,5 +34,7 @@ void tally_add(Tally *tally, const Tally *more);
 
 /* Appends them as text, JSON or CSV. */
 bool stats_write(const Stats *stats, const View *view, Buffer *out, Error *error);
+/* Whether JSON has a member of this name beside the values that tell the groups apart. */
+bool stats_is_figure(Text name);
 
 #endif

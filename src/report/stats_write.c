@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "report/stats.h"
@@ -104,8 +105,11 @@ static void put_endings(Record *record, const Tally *tally) {
     bool nested = record->kind == RECORD_JSON;
     buffer_add(record->out, nested ? ",\"endings\":{" : "");
     record->started = !nested;
-    for (Ending ending = 0; ending <= ENDING_NONE; ending++)
-        put_count(record, ending_name(ending), tally->endings[ending]);
+    for (Ending ending = 0; ending <= ENDING_NONE; ending++) {
+        char name[40];
+        (void)snprintf(name, sizeof name, "%s%s", nested ? "" : "endings.", ending_name(ending));
+        put_count(record, name, tally->endings[ending]);
+    }
     buffer_add(record->out, nested ? "}" : "");
 }
 
@@ -244,4 +248,29 @@ bool stats_write(const Stats *stats, const View *view, Buffer *out, Error *error
         write_records(stats, view, groups, out);
     free(groups.items);
     return written && buffer_check(out, error);
+}
+
+bool stats_is_figure(Text name) {
+    static const char *const names[] = {"games",
+                                        "white",
+                                        "draws",
+                                        "black",
+                                        "wins",
+                                        "losses",
+                                        "score",
+                                        "average_elo",
+                                        "elo_sum",
+                                        "elo_count",
+                                        "average_opponent_elo",
+                                        "opponent_elo_sum",
+                                        "opponent_elo_count",
+                                        "average_plies",
+                                        "plies_sum",
+                                        "plies_count",
+                                        "endings"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_is(name, names[i]))
+            return true;
+    }
+    return false;
 }

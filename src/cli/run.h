@@ -5,6 +5,7 @@
 #include "chess/fen.h"
 #include "cli/option.h"
 #include "cli/progress.h"
+#include "query/options.h"
 #include "scan/scan.h"
 
 typedef enum ColorWhen { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorWhen;
@@ -50,6 +51,14 @@ typedef struct Run {
 bool run_given(const Run *run, const char *name);
 /* Takes the first operand off the list, or returns NULL. */
 const char *run_take_operand(Run *run);
+
+/* What the common options mean for queries and values. */
+static inline QueryOptions run_query_options(const Run *run) {
+    return (QueryOptions){.variations = run->common.variations,
+                          .language = run->scan.language,
+                          .openings = run->openings,
+                          .en_passant = run->common.en_passant};
+}
 
 /* Each of these three does its step once, however often it is called. */
 

@@ -42,12 +42,12 @@ static bool read_count(const Json *json, const char *name, uint64_t *count, Erro
     return true;
 }
 
-static bool read_score(const Json *json, Score *score, Error *error) {
+static bool read_score(const Json *json, Outcomes *score, Error *error) {
     return read_count(json, "games", &score->games, error) &&
            read_count(json, "white", &score->white, error) &&
            read_count(json, "draws", &score->draws, error) &&
            read_count(json, "black", &score->black, error) &&
-           (score_finished(*score) <= score->games ||
+           (outcomes_finished(*score) <= score->games ||
             json_fail(json, error, "there are more results than games"));
 }
 
@@ -191,7 +191,7 @@ static bool read_move(MergeReader *reader, Place *place, Error *error) {
     if (!tree_child(tree, place->node, read.move, &next.node, error))
         return false;
     TreeNode *node = &tree->nodes[next.node];
-    score_add(&node->score, read.score);
+    outcomes_add(&node->score, read.score);
     mean_add(&node->elo, read.elo);
     return check_total(json, node->score.games, node->elo.sum, error) &&
            (!nested.size || read_moves(reader, &next, error));
@@ -228,7 +228,7 @@ static bool read_tree(MergeReader *reader, Error *error) {
     const Json *json = &reader->json;
     Tree *tree = &reader->merge->tree;
     Place place = {.node = TREE_ROOT};
-    Score score = {0};
+    Outcomes score = {0};
     uint64_t depth = 0;
     if (!settle_kind(reader, MERGE_TREE, error) ||
         !read_root(json, &place.position, &depth, error) || !read_score(json, &score, error) ||
@@ -239,7 +239,7 @@ static bool read_tree(MergeReader *reader, Error *error) {
                          "this tree starts from another position than those before it");
     if (depth != tree->depth)
         return json_fail(json, error, "this tree has another --depth than those before it");
-    score_add(&tree->nodes[TREE_ROOT].score, score);
+    outcomes_add(&tree->nodes[TREE_ROOT].score, score);
     place.games = score.games;
     return check_total(json, tree->nodes[TREE_ROOT].score.games, 0, error) &&
            read_moves(reader, &place, error);

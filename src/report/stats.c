@@ -27,7 +27,7 @@ Tally *stats_group(Stats *stats, Text key, Error *error) {
 }
 
 void tally_add(Tally *tally, const Tally *more) {
-    score_add(&tally->score, more->score);
+    outcomes_add(&tally->score, more->score);
     for (size_t i = 0; i < ENDING_COUNT; i++)
         tally->endings[i] += more->endings[i];
     mean_add(&tally->elo, more->elo);

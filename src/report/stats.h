@@ -7,7 +7,7 @@
 #include "report/view.h"
 
 typedef struct Tally {
-    Score score;
+    Outcomes score;
     uint64_t endings[ENDING_COUNT]; /* an invalid game has none */
     Mean elo;                       /* of both players; by player, that player's own */
     Mean plies;

@@ -73,7 +73,7 @@ static bool count_game(const Visit *visit, Error *error) {
     game_need(game, GAME_TAGS | GAME_MOVES);
     walk_start(counter->walk, game);
 
-    Tally tally = {.score = score_of_result(game->result), .plies = {game->plies, 1}};
+    Tally tally = {.score = outcomes_of_result(game->result), .plies = {game->plies, 1}};
     if (game->valid)
         tally.endings[arbiter_ending(game)] = 1;
     if (!scan->stats.by_player) {

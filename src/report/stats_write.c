@@ -6,7 +6,7 @@
 typedef struct Group {
     Text key;
     const Tally *tally;
-    Score own; /* with the wins in `white`: the player's, or else White's */
+    Outcomes own; /* with the wins in `white`: the player's, or else White's */
 } Group;
 
 typedef struct Groups {
@@ -31,7 +31,7 @@ static int compare_games(const void *left, const void *right) {
 
 /* Below every score when no game has a result. */
 static double score_rank(const Group *group) {
-    Mean points = score_points(group->own);
+    Mean points = outcomes_points(group->own);
     return points.count ? (double)points.sum / (double)points.count : -1;
 }
 
@@ -47,9 +47,9 @@ static bool list_groups(const Stats *stats, const View *view, Groups *groups, Er
         return error_memory(error);
     for (size_t i = 0; i < stats->keys.count; i++) {
         const Tally *tally = &stats->tallies[i];
-        Score own = tally->score;
+        Outcomes own = tally->score;
         if (stats->by_player)
-            own = (Score){own.games, tally->wins, own.draws, tally->losses};
+            own = (Outcomes){own.games, tally->wins, own.draws, tally->losses};
         if (own.games >= view->min_games)
             groups->items[groups->count++] = (Group){stats->keys.keys[i], tally, own};
     }

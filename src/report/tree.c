@@ -69,16 +69,16 @@ bool tree_add_game(Tree *tree, Game *game, Error *error) {
     if (!find_first_visit(&tree->root, game, &visit))
         return true;
     const Mean ratings[] = {mean_of_rating(game, WHITE), mean_of_rating(game, BLACK)};
-    Score score = score_of_result(game->result);
+    Outcomes score = outcomes_of_result(game->result);
     size_t end = game_reach(game, visit + tree->depth) ? visit + tree->depth : game->plies;
 
     NodeId node = TREE_ROOT;
     Color mover = tree->root.turn;
-    score_add(&tree->nodes[node].score, score);
+    outcomes_add(&tree->nodes[node].score, score);
     for (size_t ply = visit; ply < end; ply++, mover = opposite(mover)) {
         if (!tree_child(tree, node, game->moves[ply], &node, error))
             return false;
-        score_add(&tree->nodes[node].score, score);
+        outcomes_add(&tree->nodes[node].score, score);
         mean_add(&tree->nodes[node].elo, ratings[mover]);
     }
     return true;
@@ -94,7 +94,7 @@ bool tree_add_tree(Tree *tree, const Tree *more, Error *error) {
         if (i != TREE_ROOT &&
             !tree_child(tree, places[node->parent], node->move, &places[i], error))
             break;
-        score_add(&tree->nodes[places[i]].score, node->score);
+        outcomes_add(&tree->nodes[places[i]].score, node->score);
         mean_add(&tree->nodes[places[i]].elo, node->elo);
     }
     free(places);

@@ -13,9 +13,9 @@ typedef uint32_t NodeId;
 enum { TREE_ROOT = 0 };
 
 typedef struct TreeNode {
-    Score score; /* of the games that came here, whether or not they went on */
-    Mean elo;    /* of those who played `move` */
-    Move move;   /* that led here */
+    Outcomes score; /* of the games that came here, whether or not they went on */
+    Mean elo;       /* of those who played `move` */
+    Move move;      /* that led here */
     NodeId parent;
     NodeId first_child;
     NodeId next_sibling;

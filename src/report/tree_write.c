@@ -75,7 +75,7 @@ static void write_json_count(Buffer *out, const char *start, uint64_t count) {
     buffer_add_unsigned(out, count);
 }
 
-static void write_json_score(Buffer *out, Score score) {
+static void write_json_score(Buffer *out, Outcomes score) {
     write_json_count(out, ",\"games\":", score.games);
     write_json_count(out, ",\"white\":", score.white);
     write_json_count(out, ",\"draws\":", score.draws);
@@ -119,7 +119,7 @@ static void write_json(TreeWriter *writer) {
 /* The cells after the move's name. */
 static void add_figures(TreeWriter *writer, const TreeNode *node) {
     Table *table = &writer->table;
-    Score score = node->score;
+    Outcomes score = node->score;
     uint64_t before = writer->tree->nodes[node->parent].score.games;
     table_add_count(table, score.games);
     view_add_percentage(table, figure_of_percentage(score.games, before));
@@ -173,7 +173,7 @@ static void add_note(TreeWriter *writer, NoteKind kind, Move move, Text text) {
 /* "12 games: +5 =4 -3, Elo 2410" */
 static void add_comment(TreeWriter *writer, const TreeNode *node) {
     Buffer *draft = &writer->draft;
-    Score score = node->score;
+    Outcomes score = node->score;
     buffer_clear(draft);
     buffer_add_count(draft, score.games, "game");
     buffer_printf(draft, ": +%s =%s -%s", figure_of_count(score.white).text,

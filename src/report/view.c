@@ -33,8 +33,8 @@ Figure figure_of_percentage(uint64_t part, uint64_t whole) {
     return figure_of_fine_mean((Mean){100 * part, whole});
 }
 
-Figure figure_of_score(Score score) {
-    return figure_of_fine_mean(score_points(score));
+Figure figure_of_score(Outcomes score) {
+    return figure_of_fine_mean(outcomes_points(score));
 }
 
 Cell figure_cell(const Figure *figure) {
@@ -61,8 +61,8 @@ static void add_bar(Table *table, size_t full, size_t shaded, size_t length) {
     table_add_drawing(table, (Text){bar, length * BLOCK_SIZE}, length);
 }
 
-void view_add_score_bar(Table *table, Score score) {
-    uint64_t whole = score_finished(score);
+void view_add_score_bar(Table *table, Outcomes score) {
+    uint64_t whole = outcomes_finished(score);
     add_bar(table, bar_length(score.white, whole), bar_length(score.white + score.draws, whole),
             bar_length(whole, whole));
 }

@@ -3,7 +3,7 @@
 #define PGNQ_REPORT_VIEW_H
 
 #include "report/cell.h"
-#include "report/score.h"
+#include "report/counts.h"
 #include "report/table.h"
 
 typedef enum ViewFormat { VIEW_TEXT, VIEW_JSON, VIEW_CSV, VIEW_PGN } ViewFormat;
@@ -32,7 +32,7 @@ Figure figure_of_mean(Mean mean);
 Figure figure_of_fine_mean(Mean mean);
 Figure figure_of_percentage(uint64_t part, uint64_t whole);
 /* The percentage of the points that `score.white` took, in the games that have a result. */
-Figure figure_of_score(Score score);
+Figure figure_of_score(Outcomes score);
 
 /* Borrows the figure. */
 Cell figure_cell(const Figure *figure);
@@ -40,7 +40,7 @@ Cell figure_cell(const Figure *figure);
 void view_add_figure(Table *table, Figure figure);
 void view_add_percentage(Table *table, Figure percentage);
 /* Adds the three results side by side as a bar: full, shaded and light. */
-void view_add_score_bar(Table *table, Score score);
+void view_add_score_bar(Table *table, Outcomes score);
 void view_add_share_bar(Table *table, uint64_t part, uint64_t whole);
 
 #endif

@@ -1,6 +1,6 @@
 /* What statistics and trees count. All of it is whole numbers, so parts add up exactly. */
-#ifndef PGNQ_REPORT_SCORE_H
-#define PGNQ_REPORT_SCORE_H
+#ifndef PGNQ_REPORT_COUNTS_H
+#define PGNQ_REPORT_COUNTS_H
 
 #include "query/value.h"
 
@@ -8,36 +8,36 @@
 #define COUNT_LIMIT ((UINT64_C(1) << 53) - 1)
 
 /* Games by result. Those with an unknown result count in `games` alone. */
-typedef struct Score {
+typedef struct Outcomes {
     uint64_t games;
     uint64_t white;
     uint64_t draws;
     uint64_t black;
-} Score;
+} Outcomes;
 
 typedef struct Mean {
     uint64_t sum;
     uint64_t count;
 } Mean;
 
-static inline Score score_of_result(Result result) {
-    return (Score){1, result == RESULT_WHITE, result == RESULT_DRAW, result == RESULT_BLACK};
+static inline Outcomes outcomes_of_result(Result result) {
+    return (Outcomes){1, result == RESULT_WHITE, result == RESULT_DRAW, result == RESULT_BLACK};
 }
 
-static inline void score_add(Score *score, Score more) {
+static inline void outcomes_add(Outcomes *score, Outcomes more) {
     score->games += more.games;
     score->white += more.white;
     score->draws += more.draws;
     score->black += more.black;
 }
 
-static inline uint64_t score_finished(Score score) {
+static inline uint64_t outcomes_finished(Outcomes score) {
     return score.white + score.draws + score.black;
 }
 
 /* White's points out of 100 a game, in the games that have a result. */
-static inline Mean score_points(Score score) {
-    return (Mean){100 * score.white + 50 * score.draws, score_finished(score)};
+static inline Mean outcomes_points(Outcomes score) {
+    return (Mean){100 * score.white + 50 * score.draws, outcomes_finished(score)};
 }
 
 /* That side's rating, or nothing. */

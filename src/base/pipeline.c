@@ -11,6 +11,7 @@ struct Pipeline {
     size_t slot_count;
     pthread_mutex_t lock; /* guards all that follows; never held during a stage */
     pthread_cond_t changed;
+    uint64_t changes;
     uint64_t taken;
     uint64_t finished;
     uint64_t gates[PIPELINE_GATES]; /* the job that each one waits for */
@@ -47,12 +48,26 @@ static void wait_for_change(Pipeline *pipeline) {
 }
 
 static void announce_change(Pipeline *pipeline) {
+    pipeline->changes++;
     (void)pthread_cond_broadcast(&pipeline->changed);
 }
 
 /* Called, and returns, with the lock held. */
+static void help_or_wait(Pipeline *pipeline) {
+    uint64_t changes = pipeline->changes;
+    bool helped = false;
+    if (pipeline->taking && pipeline->stages->help) {
+        unlock(pipeline);
+        helped = pipeline->stages->help(pipeline->stages->context);
+        lock(pipeline);
+    }
+    if (!helped && changes == pipeline->changes)
+        wait_for_change(pipeline);
+}
+
+/* Called, and returns, with the lock held. */
 static bool take_job(Pipeline *pipeline, Ticket *ticket) {
-    for (;; wait_for_change(pipeline)) {
+    for (;; help_or_wait(pipeline)) {
         if (pipeline->exhausted || pipeline->stopping)
             return false;
         if (!pipeline->taking && pipeline->taken - pipeline->finished < pipeline->slot_count)

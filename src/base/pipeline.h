@@ -26,6 +26,9 @@ typedef struct PipelineStages {
     void (*work)(void *context, const Ticket *ticket);
     /* One at a time, in order. STEP_END drops every later job. */
     Step (*finish)(void *context, size_t slot, Error *error);
+    /* Optional, side by side, for a thread that waits for its turn to take: does some of the work
+     * of later calls of `take`, or returns false if there is none. */
+    bool (*help)(void *context);
 } PipelineStages;
 
 size_t pipeline_slot_count(size_t threads);

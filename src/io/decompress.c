@@ -74,6 +74,8 @@ typedef struct ZstdSource {
     Source *packed;
     ZSTD_DCtx *context;
     bool between_frames;
+    bool one_frame;
+    bool has_bytes;
 } ZstdSource;
 
 static bool zstd_failed(size_t status, Error *error) {
@@ -85,6 +87,8 @@ static bool zstd_failed(size_t status, Error *error) {
 static bool produce_zstd(Source *source, char *out, size_t capacity, size_t *count, Error *error) {
     ZstdSource *zstd = (ZstdSource *)source;
     for (;;) {
+        if (zstd->between_frames && zstd->one_frame && zstd->has_bytes)
+            return true;
         if (zstd->between_frames && format_of(source_peek(zstd->packed, 4)) != FORMAT_ZSTD)
             return source_expect_end(zstd->packed, "zstd", error);
         Text bytes = source_peek(zstd->packed, 0);
@@ -96,6 +100,7 @@ static bool produce_zstd(Source *source, char *out, size_t capacity, size_t *cou
         if (ZSTD_isError(status))
             return zstd_failed(status, error);
         zstd->between_frames = status == 0;
+        zstd->has_bytes |= *count > 0;
         if (*count > 0)
             return true;
         if (!zstd->between_frames && source_peek(zstd->packed, 1).size == 0)
@@ -122,4 +127,11 @@ Source *decompress_zstd(Source *packed, Error *error) {
     source_free(&zstd->source);
     error_memory(error);
     return NULL;
+}
+
+Source *decompress_zstd_frame(Source *packed, Error *error) {
+    Source *source = decompress_zstd(packed, error);
+    if (source)
+        ((ZstdSource *)source)->one_frame = true;
+    return source;
 }

@@ -7,5 +7,7 @@
 
 Source *decompress_gzip(Source *packed, Error *error);
 Source *decompress_zstd(Source *packed, Error *error);
+/* Ends with the first frame that holds any bytes, and leaves the rest in `packed`. */
+Source *decompress_zstd_frame(Source *packed, Error *error);
 
 #endif

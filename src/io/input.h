@@ -45,6 +45,13 @@ bool inputs_next(Inputs *inputs, Input *input, Error *error);
  */
 bool inputs_read(Inputs *inputs, char *out, size_t capacity, size_t *count, Error *error);
 
+/* Says, before a file is opened, that up to `threads` - 1 others will call inputs_help. The bytes
+ * stay the same, but inputs_file_position then runs ahead by an amount that depends on timing. */
+void inputs_expect_helpers(Inputs *inputs, size_t threads);
+/* Unpacks some of a later file or zstd frame, or returns false if there is none to work on. This
+ * alone may be called from any thread, at any time until inputs_close. */
+bool inputs_help(Inputs *inputs);
+
 /* The files as they lie on disk, before unpacking. The size of a pipe or a missing file is 0. */
 size_t inputs_file_count(const Inputs *inputs);
 const char *inputs_file_path(const Inputs *inputs, size_t file);

@@ -44,6 +44,19 @@ Source *source_of_fd(int fd, Error *error) {
     return (Source *)file;
 }
 
+Source *source_of_bytes(Text bytes, Error *error) {
+    static const SourceType type = {NULL, NULL};
+    Source *source = source_create(&type, sizeof *source, error);
+    if (!source)
+        return NULL;
+    source->ended = true;
+    buffer_add_text(&source->ahead, bytes);
+    if (buffer_check(&source->ahead, error))
+        return source;
+    source_free(source);
+    return NULL;
+}
+
 static size_t produce(Source *source, char *out, size_t capacity) {
     size_t count = 0;
     if (!source->ended)
@@ -71,6 +84,10 @@ Text source_peek(Source *source, size_t least) {
             source->ended = !error_memory(&source->fault);
     }
     return unused(source);
+}
+
+bool source_fill(Source *source, size_t budget) {
+    return source_peek(source, unused(source).size + 1).size < budget && !source->ended;
 }
 
 bool source_skip(Source *source, uint64_t count) {

@@ -31,12 +31,16 @@ struct Source {
 void *source_create(const SourceType *type, size_t size, Error *error);
 /* Reads `fd`, which stays the caller's. */
 Source *source_of_fd(int fd, Error *error);
+/* Reads a copy of `bytes`. */
+Source *source_of_bytes(Text bytes, Error *error);
 /* Takes NULL. */
 void source_free(Source *source);
 
 /* The unused bytes: at least `least` of them, unless the source ends or fails first. They stay
  * where they are until the next peek or read. */
 Text source_peek(Source *source, size_t least);
+/* Produces a little more for later. False once `budget` bytes are waiting, or all of them. */
+bool source_fill(Source *source, size_t budget);
 /* Uses up `count` bytes. False if there are fewer. */
 bool source_skip(Source *source, uint64_t count);
 /* Uses up zero bytes, which pad tapes and disk blocks. True if something else follows. */

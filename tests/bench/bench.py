@@ -160,11 +160,12 @@ class Bench:
     def growth(self) -> None:
         """Always on generated games: ten copies of a file would hold no new position."""
         small, large = (self.generate(self.options.games * times) for times in (1, 10))
-        builds, databases = zip(self.index(small), self.index(large))
+        indexes = [self.index(small), self.index(large)]
+        databases = [database for _, database in indexes]
         jobs: dict[str, list[Timing]] = {
             "check": [self.ours("", "check", games.path) for games in (small, large)],
             "stats": [self.ours("", "stats", games.path) for games in (small, large)],
-            "index": list(builds),
+            "index": [build for build, _ in indexes],
             "find in database": [self.ours("", "find", "-c", small.rare[1], d) for d in databases],
         }
         for job, (before, after) in jobs.items():

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "base/arena.h"
-#include "io/input.h"
 #include "support/scratch.h"
 #include "support/test.h"
 
@@ -93,12 +92,10 @@ static void record_text(Inputs *inputs, Random *random, Buffer *out) {
     }
 }
 
-Text transcript(const char *path, const char *encoding) {
+Text transcript_of(Inputs *inputs) {
     Buffer out = {0};
     Random random = {1};
     Error error;
-    Inputs *inputs = inputs_open(&path, 1, encoding, &error);
-    assert_non_null(inputs);
     for (Input input;;) {
         if (!inputs_next(inputs, &input, &error)) {
             buffer_printf(&out, "!%s!", error.message);
@@ -113,8 +110,16 @@ Text transcript(const char *path, const char *encoding) {
             break;
         }
     }
-    inputs_close(inputs);
     return keep(&out);
+}
+
+Text transcript(const char *path, const char *encoding) {
+    Error error;
+    Inputs *inputs = inputs_open(&path, 1, encoding, &error);
+    assert_non_null(inputs);
+    Text record = transcript_of(inputs);
+    inputs_close(inputs);
+    return record;
 }
 
 typedef struct Feed {

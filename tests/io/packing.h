@@ -2,7 +2,7 @@
 #ifndef PGNQ_TESTS_IO_PACKING_H
 #define PGNQ_TESTS_IO_PACKING_H
 
-#include "base/buffer.h"
+#include "io/input.h"
 
 typedef struct Member {
     const char *name;
@@ -20,6 +20,7 @@ Text joined(Text first, Text second);
 Text sample_text(size_t size);
 
 /* "<name>bytes" for each input, "<name database>bytes" for a database, "!message!" for a fault. */
+Text transcript_of(Inputs *inputs);
 Text transcript(const char *path, const char *encoding);
 /* As above, for bytes that come through a pipe on standard input, `step` at a time. */
 Text transcript_of_pipe(Text bytes, size_t step);

@@ -1,0 +1,296 @@
+#include "io/unwrap.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "io/decompress.h"
+#include "io/frames.h"
+#include "io/recode.h"
+#include "io/temporary.h"
+#include "io/unpack.h"
+
+/* Ends an archive that holds itself. a.tar.gz is two deep. */
+enum { DEEPEST_NESTING = 8 };
+
+/* One step from the file on disk towards its text. Each layer reads the one below it. */
+typedef struct Layer {
+    Source *source;
+    Unpacker *archive; /* if `source` is an archive that is being read */
+    size_t name_size;  /* the start of Unwrapper.name that names this layer */
+    size_t own_name;   /* where the part that a folder or an archive gave it starts */
+    bool found;        /* in a folder or an archive, rather than named by the user */
+} Layer;
+
+struct Unwrapper {
+    AheadJob job;
+    const ListedFile *file;
+    const UnwrapOptions *options;
+    bool opened;
+    bool is_current; /* the owner has come to this file */
+    int fd;          /* of the file, or -1 */
+    bool seekable;   /* it is a regular file, read from its start */
+    Layer layers[DEEPEST_NESTING + 2];
+    size_t depth;
+    Buffer name;
+    Temporary *spooled_database;
+    bool answered;    /* the file has given an input or an error */
+    bool read_failed; /* unwrap_read has reported a fault in the current input */
+    /* What a helper found, for the first call of unwrap_next. */
+    bool has_first;
+    Input first;
+    Error first_fault;
+};
+
+static Layer *top(Unwrapper *unwrapper) {
+    return &unwrapper->layers[unwrapper->depth - 1];
+}
+
+static bool push(Unwrapper *unwrapper, Layer layer) {
+    if (layer.source)
+        unwrapper->layers[unwrapper->depth++] = layer;
+    return layer.source != NULL;
+}
+
+/* Adds a layer that goes by the same name as the one that it reads. */
+static bool push_filter(Unwrapper *unwrapper, Source *source) {
+    Layer layer = *top(unwrapper);
+    layer.source = source;
+    return push(unwrapper, layer);
+}
+
+static void pop(Unwrapper *unwrapper) {
+    unpack_close(top(unwrapper)->archive);
+    source_free(top(unwrapper)->source);
+    unwrapper->depth--;
+}
+
+static bool open_file(Unwrapper *unwrapper, Error *error) {
+    const ListedFile *file = unwrapper->file;
+    unwrapper->opened = true;
+    buffer_add(&unwrapper->name, file->path);
+    if (file->is_empty_folder)
+        return error_set(error, ERROR_INPUT, "this folder holds no PGN file");
+    if (file->problem)
+        return error_system(error, ERROR_INPUT, file->problem, "cannot open");
+    unwrapper->fd = strcmp(file->path, "-") == 0
+                        ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                        : open(file->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (unwrapper->fd < 0)
+        return error_system(error, ERROR_INPUT, errno, "cannot open");
+    unwrapper->seekable = file->size > 0 && lseek(unwrapper->fd, 0, SEEK_CUR) == 0;
+    return push(unwrapper, (Layer){.source = source_of_fd(unwrapper->fd, error),
+                                   .name_size = unwrapper->name.size,
+                                   .own_name = file->inner ? (size_t)(file->inner - file->path) : 0,
+                                   .found = file->inner != NULL});
+}
+
+static bool push_member(Unwrapper *unwrapper, Text name, Error *error) {
+    Unpacker *archive = top(unwrapper)->archive;
+    name = text_skip(name, text_starts_with(name, "./") ? 2 : 0);
+    buffer_add_char(&unwrapper->name, ':');
+    size_t own_name = unwrapper->name.size;
+    if (utf8_is_valid(name))
+        buffer_add_text(&unwrapper->name, name);
+    else
+        utf8_add_windows_1252(&unwrapper->name, name);
+    return push(unwrapper, (Layer){.source = unpack_member(archive, error),
+                                   .name_size = unwrapper->name.size,
+                                   .own_name = own_name,
+                                   .found = true});
+}
+
+/* Opens the next member of the archive on top, or leaves the archive and clears `*opened`. */
+static bool open_member(Unwrapper *unwrapper, bool *opened, Error *error) {
+    Layer *layer = top(unwrapper);
+    unwrapper->name.size = layer->name_size;
+    const char *name = NULL;
+    bool reported = unwrapper->read_failed && unpack_is_broken(layer->archive);
+    bool sound = reported || unpack_next(layer->archive, &name, error);
+    while (sound && name && format_judge_name(text_of(name)) == NAME_UNWANTED)
+        sound = unpack_next(layer->archive, &name, error);
+    *opened = sound && name;
+    if (*opened)
+        return push_member(unwrapper, text_of(name), error);
+    if (sound && !layer->found && !unwrapper->answered)
+        sound = error_set(error, ERROR_INPUT, "this archive holds no PGN file");
+    pop(unwrapper);
+    return sound;
+}
+
+/* Puts the file or its next member on top, or leaves no layer when there is none. */
+static bool advance(Unwrapper *unwrapper, Error *error) {
+    for (bool opened = false; !opened;) {
+        while (unwrapper->depth > 0 && !top(unwrapper)->archive)
+            pop(unwrapper);
+        if (unwrapper->depth == 0)
+            return unwrapper->opened || open_file(unwrapper, error);
+        if (!open_member(unwrapper, &opened, error))
+            return false;
+    }
+    return true;
+}
+
+static Text own_name(Unwrapper *unwrapper) {
+    return text_skip(buffer_text(&unwrapper->name), top(unwrapper)->own_name);
+}
+
+static bool is_file_on_disk(const Unwrapper *unwrapper) {
+    return unwrapper->depth == 1 && unwrapper->seekable;
+}
+
+static bool offer_database(Unwrapper *unwrapper, Input *input, Error *error) {
+    bool in_folder = unwrapper->file->inner != NULL;
+    if (top(unwrapper)->found && (in_folder || !format_has_suffix(own_name(unwrapper), ".pgnq")))
+        return true;
+    input->database_path = unwrapper->file->path;
+    if (!is_file_on_disk(unwrapper) || strcmp(input->database_path, "-") == 0) {
+        Temporary *copy = unwrapper->spooled_database = temporary_create(NULL, error);
+        if (!copy || !source_spool(top(unwrapper)->source, temporary_fd(copy), error))
+            return false;
+        input->database_path = temporary_path(copy);
+    }
+    input->kind = INPUT_DATABASE;
+    return true;
+}
+
+static bool offer_text(Unwrapper *unwrapper, Input *input, Error *error) {
+    Source *bytes = top(unwrapper)->source;
+    const char *encoding = recode_choose_encoding(bytes, unwrapper->options->encoding);
+    if (encoding && !push_filter(unwrapper, recode_open(bytes, encoding, error)))
+        return false;
+    if (top(unwrapper)->found && !unwrapper->options->any_text &&
+        format_judge_name(own_name(unwrapper)) != NAME_WANTED &&
+        !format_is_pgn(top(unwrapper)->source, own_name(unwrapper)))
+        return source_check(bytes, error);
+    input->kind = INPUT_TEXT;
+    input->converted = encoding != NULL;
+    if (is_file_on_disk(unwrapper)) {
+        input->plain_fd = unwrapper->fd;
+        input->plain_size = unwrapper->file->size;
+    }
+    return true;
+}
+
+static Source *decompress(Unwrapper *unwrapper, Format format, Error *error) {
+    Source *packed = top(unwrapper)->source;
+    Ahead *ahead = unwrapper->options->ahead;
+    if (format == FORMAT_ZSTD && ahead->job_count > 0 && is_file_on_disk(unwrapper))
+        return frames_open(packed, ahead, &unwrapper->is_current, error);
+    if (format == FORMAT_ZSTD)
+        return decompress_zstd(packed, error);
+    return format == FORMAT_GZIP ? decompress_gzip(packed, error)
+                                 : unpack_stream(packed, format, error);
+}
+
+/* Unwraps what is on top. An archive, or a file to pass over, leaves `input` as it was. */
+static bool peel(Unwrapper *unwrapper, Input *input, Error *error) {
+    for (;;) {
+        Layer *layer = top(unwrapper);
+        Format format = format_peek(layer->source);
+        if (format == FORMAT_OTHER)
+            return offer_text(unwrapper, input, error);
+        if (format == FORMAT_SQLITE)
+            return offer_database(unwrapper, input, error);
+        if (unwrapper->depth > DEEPEST_NESTING)
+            return error_set(error, ERROR_INPUT, "it is packed more than %d levels deep",
+                             DEEPEST_NESTING);
+        if (format == FORMAT_ZIP || format == FORMAT_7Z || format == FORMAT_TAR) {
+            int fd = is_file_on_disk(unwrapper) ? unwrapper->fd : -1;
+            layer->archive = unpack_open(layer->source, format, fd, error);
+            return layer->archive != NULL;
+        }
+        if (!push_filter(unwrapper, decompress(unwrapper, format, error)))
+            return false;
+    }
+}
+
+static bool name_the_fault(Unwrapper *unwrapper, Error *error) {
+    unwrapper->answered = unwrapper->read_failed = true;
+    const char *name = buffer_string(&unwrapper->name);
+    return *name ? error_prefix(error, "%s", name) : unwrapper->name.failed && error_memory(error);
+}
+
+static bool find_input(Unwrapper *unwrapper, Input *input, Error *error) {
+    temporary_remove(unwrapper->spooled_database);
+    unwrapper->spooled_database = NULL;
+    *input = (Input){.kind = INPUT_END, .name = "", .plain_fd = -1};
+    while (input->kind == INPUT_END) {
+        bool advanced = advance(unwrapper, error);
+        if (advanced && unwrapper->depth == 0)
+            return true;
+        unwrapper->read_failed = false;
+        if (!advanced || !peel(unwrapper, input, error))
+            return name_the_fault(unwrapper, error);
+    }
+    unwrapper->answered = true;
+    input->name = buffer_string(&unwrapper->name);
+    return buffer_check(&unwrapper->name, error);
+}
+
+static bool unpack_start(AheadJob *job, size_t budget) {
+    Unwrapper *unwrapper = (Unwrapper *)job;
+    if (!unwrapper->has_first && find_input(unwrapper, &unwrapper->first, &unwrapper->first_fault))
+        unwrapper->first_fault.kind = ERROR_NONE;
+    unwrapper->has_first = true;
+    return unwrapper->first.kind == INPUT_TEXT && unwrapper->first.plain_fd < 0 &&
+           source_fill(top(unwrapper)->source, budget);
+}
+
+Unwrapper *unwrap_create(const ListedFile *file, const UnwrapOptions *options) {
+    Unwrapper *unwrapper = calloc(1, sizeof *unwrapper);
+    if (unwrapper) {
+        unwrapper->job.step = unpack_start;
+        unwrapper->file = file;
+        unwrapper->options = options;
+        unwrapper->fd = -1;
+    }
+    return unwrapper;
+}
+
+void unwrap_offer(Unwrapper *unwrapper) {
+    if (unwrapper->file->is_regular && strcmp(unwrapper->file->path, "-") != 0)
+        ahead_offer(unwrapper->options->ahead, &unwrapper->job);
+}
+
+void unwrap_free(Unwrapper *unwrapper) {
+    if (!unwrapper)
+        return;
+    ahead_recall(unwrapper->options->ahead, &unwrapper->job);
+    while (unwrapper->depth > 0)
+        pop(unwrapper);
+    if (unwrapper->fd >= 0)
+        (void)close(unwrapper->fd);
+    temporary_remove(unwrapper->spooled_database);
+    buffer_free(&unwrapper->name);
+    free(unwrapper);
+}
+
+bool unwrap_next(Unwrapper *unwrapper, Input *input, Error *error) {
+    ahead_recall(unwrapper->options->ahead, &unwrapper->job);
+    unwrapper->is_current = true;
+    if (!unwrapper->has_first)
+        return find_input(unwrapper, input, error);
+    unwrapper->has_first = false;
+    *input = unwrapper->first;
+    *error = unwrapper->first_fault;
+    return error->kind == ERROR_NONE;
+}
+
+bool unwrap_read(Unwrapper *unwrapper, char *out, size_t capacity, size_t *count, Error *error) {
+    return source_read(top(unwrapper)->source, out, capacity, count, error) ||
+           name_the_fault(unwrapper, error);
+}
+
+uint64_t unwrap_position(const Unwrapper *unwrapper) {
+    if (unwrapper->depth == 0)
+        return 0;
+    /* Only 7z moves through the file by itself, and never uses up a byte of the source. */
+    const Layer *file = &unwrapper->layers[0];
+    bool by_itself = file->archive && file->source->position == 0 && unwrapper->seekable &&
+                     format_of(source_peek(file->source, 0)) == FORMAT_7Z;
+    off_t offset = by_itself ? lseek(unwrapper->fd, 0, SEEK_CUR) : -1;
+    return offset >= 0 ? (uint64_t)offset : file->source->position;
+}

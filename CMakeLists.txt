@@ -4,7 +4,7 @@ project(pgnq VERSION 1.0.0 DESCRIPTION "PGN database and game analysis tool" LAN
 option(PGNQ_TESTS "Build the tests" ON)
 option(PGNQ_WERROR "Treat warnings as errors" OFF)
 option(PGNQ_FUZZ "Build the fuzz targets with libFuzzer (needs clang)" OFF)
-option(PGNQ_LTO "Optimise across files in a Release build" OFF)
+option(PGNQ_LTO "Optimise across files in a Release build with GCC" OFF)
 set(PGNQ_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -28,6 +28,12 @@ if(PGNQ_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${PGNQ_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PGNQ_SANITIZE})
+endif()
+if(PGNQ_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQUAL GNU
+   AND NOT PGNQ_SANITIZE)
+  # The objects hold machine code too, so that each test need not optimise the whole program again.
+  add_compile_options(-flto=auto -ffat-lto-objects)
+  add_link_options(-flto=auto)
 endif()
 if(PGNQ_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -8,8 +8,8 @@ endif()
 set(TESTDATA ${PROJECT_SOURCE_DIR}/testdata)
 
 # The tests' own code is not worth optimising; the code that they call is built as usual.
-add_compile_options(-O0)
-set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+add_compile_options(-O0 -fno-lto)
+add_link_options(-fno-lto)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})

@@ -1,0 +1,30 @@
+/* One file for each group of games. The games are first sorted by group, so one file is open at a
+ * time, and each appears whole. */
+#ifndef PGNQ_COLLECTION_SPLIT_H
+#define PGNQ_COLLECTION_SPLIT_H
+
+#include "collection/arrange.h"
+
+typedef struct SplitPlan {
+    const char *folder;   /* is made if it is missing */
+    const Fields *fields; /* what a group shares; no items to go by `games` */
+    uint64_t games;       /* how many to a file */
+    uint64_t memory;
+    QueryOptions options;
+} SplitPlan;
+
+typedef struct Split Split;
+
+/* It borrows what the plan points to. */
+Split *split_create(const SplitPlan *plan, Error *error);
+/* Takes NULL. */
+void split_free(Split *split);
+
+/* The task that takes in the games. */
+Task split_task(Split *split);
+
+/* After the scan: writes every file, or none. It fails if the folder has one of their names. */
+bool split_finish(Split *split, Error *error);
+size_t split_file_count(const Split *split);
+
+#endif

@@ -59,8 +59,9 @@ static bool can_be_initial(uint32_t code) {
 static void add_word(Spelling *spelling, Word word, Role role) {
     if (word.length == 0)
         return;
-    uint64_t initial = hash_add(1, word.first);   /* the offering name has only the initial */
-    uint64_t shortened = hash_add(2, word.first); /* it has the word, and the seeker the initial */
+    /* The offering name has only the initial; or it has the word, and the seeker the initial. */
+    uint64_t initial = hash_mix(2 * (uint64_t)word.first);
+    uint64_t shortened = hash_mix(2 * (uint64_t)word.first + 1);
     bool is_initial = word.length == 1 && can_be_initial(word.first);
     uint64_t token = is_initial ? initial : hash_mix(word.hash);
     spelling->key += token;

@@ -5,7 +5,7 @@
 #include "collection/player.h"
 #include "pgn/comment.h"
 #include "pgn/date.h"
-#include "pgn/report.h"
+#include "pgn/fault.h"
 #include "pgn/writer.h"
 #include "query/value.h"
 
@@ -35,22 +35,10 @@ static uint64_t hash_whole_game(Game *game, Buffer *scratch) {
     return hash;
 }
 
-static const Note *find_main_line_fault(const Game *game) {
-    size_t depth = 0;
-    for (size_t i = 0; i < game->note_count; i++) {
-        const Note *note = &game->notes[i];
-        depth += note->kind == NOTE_OPEN;
-        depth -= note->kind == NOTE_CLOSE;
-        if (note->kind == NOTE_FAULT && depth == 0)
-            return note;
-    }
-    return NULL;
-}
-
 static uint64_t hash_unread(Game *game, Buffer *scratch) {
     if (game->valid)
         return 0;
-    const Note *fault = find_main_line_fault(game);
+    const Note *fault = game_main_line_fault(game);
     if (fault && fault->text.size > 0)
         return hash_words(fault->text);
     /* What is left open may have swallowed any part of the main line. */

@@ -12,10 +12,11 @@ void diagram_write_svg_definitions(Buffer *out) {
         for (int column = 1 - row % 2; column < 8; column += 2)
             buffer_printf(out, "M%d %dh%dv%dh-%dz", column * SQUARE_SIZE, row * SQUARE_SIZE,
                           SQUARE_SIZE, SQUARE_SIZE, SQUARE_SIZE);
-    buffer_printf(out,
-                  "\"/>\n<rect id=\"moved\" x=\".75\" y=\".75\" width=\"%d.5\" height=\"%d.5\" "
-                  "fill=\"#ffd84d\" fill-opacity=\".5\" stroke=\"#8a6d00\" stroke-width=\"1.5\"/>\n",
-                  SQUARE_SIZE - 2, SQUARE_SIZE - 2);
+    buffer_printf(
+        out,
+        "\"/>\n<rect id=\"moved\" x=\".75\" y=\".75\" width=\"%d.5\" height=\"%d.5\" "
+        "fill=\"#ffd84d\" fill-opacity=\".5\" stroke=\"#8a6d00\" stroke-width=\"1.5\"/>\n",
+        SQUARE_SIZE - 2, SQUARE_SIZE - 2);
     buffer_printf(out,
                   "<circle id=\"check\" cx=\"%d\" cy=\"%d\" r=\"%d\" fill=\"#ff9d94\" "
                   "stroke=\"#b3261e\" stroke-width=\"1.5\"/>\n",

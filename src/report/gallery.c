@@ -1,5 +1,6 @@
 #include "report/gallery.h"
 
+#include "pgn/fault.h"
 #include "report/graph.h"
 
 typedef struct Worker {
@@ -52,9 +53,11 @@ static bool find_diagram(const Visit *visit, Spot spot, Diagram *diagram) {
     const Gallery *gallery = visit->context;
     Worker *worker = visit->worker;
     Game *game = visit->game;
-    bool ends_early = !game->valid && spot == walk_final(worker->walk) && game_main_line_fault(game);
+    bool ends_early =
+        !game->valid && spot == walk_final(worker->walk) && game_main_line_fault(game);
     Move move = spot ? walk_move(worker->walk, spot) : (Move){0};
-    const Position *before = walk_position(worker->walk, spot ? walk_parent(worker->walk, spot) : 0);
+    const Position *before =
+        walk_position(worker->walk, spot ? walk_parent(worker->walk, spot) : 0);
     if (!before)
         return false;
     *diagram = diagram_of(game, before, spot ? &move : NULL, ends_early, &worker->caption);

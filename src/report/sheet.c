@@ -14,7 +14,8 @@ bool sheet_add(Sheet *sheet, Text figure, unsigned cells, Error *error) {
         sheet->filled = 0;
     }
     char opening[80];
-    (void)snprintf(opening, sizeof opening, "<g transform=\"translate(%" PRIu64 " %" PRIu64 ")\">\n",
+    (void)snprintf(opening, sizeof opening,
+                   "<g transform=\"translate(%" PRIu64 " %" PRIu64 ")\">\n",
                    sheet->filled * CELL_WIDTH, (sheet->rows - 1) * CELL_HEIGHT);
     sheet->filled += cells;
     sheet->widest = max_size(sheet->widest, sheet->filled);

@@ -55,8 +55,7 @@ void svg_add_caption(Buffer *out, CaptionLine line, int width, Text text) {
         size--;
     bool is_cut = fit(text, bold, space / size).size < text.size;
     buffer_printf(out, "<text x=\"%d\" y=\"%d\" font-size=\"%zu\"%s>", width / 2,
-                  svg_caption_baseline(line), size,
-                  bold ? " font-weight=\"bold\"" : "");
+                  svg_caption_baseline(line), size, bold ? " font-weight=\"bold\"" : "");
     add_escaped(out, is_cut ? fit(text, bold, space / size - ELLIPSIS_WIDTH) : text);
     buffer_add(out, is_cut ? "…</text>\n" : "</text>\n");
     out->failed |= printable.failed;

@@ -12,6 +12,9 @@ void game_begin_edit(Game *game);
 void game_set_tag(Game *game, const char *name, Text value);
 void game_remove_tag(Game *game, const char *name);
 
+/* What would be lost by writing `result` as both the tag and the marker, and so belongs in a new
+ * OriginalResult tag: a forfeit's "+/-", or a marker that the tag overrules. It changes nothing. */
+Text game_original_result(Game *game);
 /* Sets the tag and the marker. A result that changes stays in OriginalResult, unless the game has
  * that tag already. */
 void game_set_result(Game *game, Result result);

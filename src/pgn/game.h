@@ -96,7 +96,8 @@ struct Game {
 
     Findings findings;
 
-    bool edited; /* it no longer says what `text` says */
+    bool text_lost; /* `text` was asked for, and holds only the tags of a game past the limit */
+    bool edited;    /* it no longer says what `text` says */
     GameParts loaded;
     GameLoader load;
     void *source;

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "chess/language.h"
+#include "pgn/chunk.h"
 #include "pgn/game.h"
 
 /* It caches the moves it has seen, so keep one for each thread and give it text after text. */
@@ -18,6 +19,11 @@ bool reader_open(Reader *reader, const char *file, Text text, Error *error);
 /* Moves `game` to the next game of that text, passing over text between games. False at the end.
  * The game loads its parts from the reader until the next call. */
 bool reader_next(Reader *reader, Game *game);
+
+/* The same in two steps, for a chunk that the caller keeps: frame it, then pick any frame. Text
+ * between games becomes a game with one finding and the number 0. */
+bool reader_frame(Reader *reader, Chunk *chunk, Error *error);
+void reader_pick(Reader *reader, const Chunk *chunk, size_t index, Game *game);
 
 /* Plays moves such as "1. e4 c5" from the standard start, and gives the position after them. The
  * error is an ERROR_USAGE that holds only the reason. */

@@ -18,9 +18,12 @@ const char *result_text(Result result);
 /* Reads a result that means the same wherever it stands, such as 1-0, 1:0, 1-O or ½-½, at the start
  * of `text`. Returns how many bytes it has, or 0. */
 size_t result_scan(Text text, Result *result);
-/* Reads a whole Result tag, where "+/-", "-/+", "0-0", "-" and "1-0 ff" are results too. */
+/* Reads "+/-", "-/+", "0-0" or "-", which are results only where the Result tag says so. */
+Result result_of_forfeit(Text text);
+/* Reads a whole Result tag, in any of these spellings or as "1-0 ff". */
 Result result_of_tag(Text value);
-/* Whether a Result tag says more than its result does, as a forfeit's "+/-" does. */
+/* Whether a Result tag says more than its result does, as a forfeit's "+/-" or unreadable text
+ * does. */
 bool result_tag_says_more(Text value);
 
 #endif

@@ -1,0 +1,298 @@
+#include "pgn/framer.h"
+
+#include "base/array.h"
+#include "base/hash.h"
+#include "pgn/game.h"
+#include "pgn/marker.h"
+#include "pgn/stray.h"
+#include "pgn/syntax.h"
+#include "pgn/tag_syntax.h"
+
+/* The game that is being framed. */
+typedef struct Framing {
+    Framer *framer;
+    Chunk *chunk;
+    const char *start; /* of the chunk */
+    const char *end;
+    Frame *frame;
+    uint32_t known_tags; /* bit n stands for TagId n */
+    Text result_tag;
+} Framing;
+
+void framer_init(Framer *framer, const Language *language) {
+    *framer =
+        (Framer){.simd = simd_choose(), .language = language, .signs = byte_set_of("{[;%*-/:")};
+}
+
+static inline Span span_of(const Framing *framing, const char *start, const char *end) {
+    return (Span){(uint32_t)(start - framing->start), (uint32_t)(end - start)};
+}
+
+/* Counts the lines, and mends the line ends of old Macs. The padding is zeros. */
+static inline void survey(Simd simd, Chunk *chunk) {
+    char *text = chunk->text.data;
+    size_t size = chunk->text.size;
+    const ByteSet past_ascii = {0};
+    uint64_t wide = 0;
+    size_t lines = 0;
+    for (size_t at = 0; at < size; at += SIMD_BLOCK) {
+        uint64_t returns = simd_equal(simd, text + at, '\r');
+        if (returns)
+            for (returns &= ~simd_equal(simd, text + at + 1, '\n'); returns; returns &= returns - 1)
+                text[at + mask_first(returns)] = '\n';
+        lines += mask_count(simd_equal(simd, text + at, '\n'));
+        wide |= simd_in_set(simd, text + at, &past_ascii);
+    }
+    chunk->line_count = lines;
+    chunk->is_ascii = wide == 0;
+}
+
+/* NULL for a name that is not ordinary, or when too many have been seen. */
+static inline const NameSlot *find_name(Framer *framer, Text name) {
+    uint64_t first = word_prefix(load_word(name.data), min_size(name.size, 8));
+    uint64_t second = name.size > 8 ? word_prefix(load_word(name.data + 8), name.size - 8) : 0;
+    /* The size sets a name that ends in zero bytes apart. */
+    second ^= (uint64_t)name.size << 56;
+    for (size_t i = (first ^ second) * HASH_GOLDEN >> 56;; i = (i + 1) % NAME_SLOTS) {
+        NameSlot *slot = &framer->names[i];
+        if (LIKELY(slot->words[0] == first && slot->words[1] == second))
+            return slot;
+        if (slot->words[1] != 0)
+            continue;
+        if (framer->name_count == NAME_SLOTS / 2 || !is_tag_name(name))
+            return NULL;
+        framer->name_count++;
+        *slot = (NameSlot){{first, second}, tag_id(name)};
+        return slot;
+    }
+}
+
+/* Reads `[Name "value"]` within one block, with no backslash or bracket in the value. */
+static inline bool parse_ordinary_tag(Simd simd, Framer *framer, const char *at, WrittenTag *tag,
+                                      TagId *id) {
+    uint64_t quotes = simd_equal(simd, at, '"');
+    uint64_t later_quotes = quotes & (quotes - 1);
+    if (!later_quotes)
+        return false;
+    size_t open = mask_first(quotes);
+    size_t close = mask_first(later_quotes);
+    uint64_t odd = simd_equal(simd, at, '\n') | simd_equal(simd, at, '\\');
+    if (open - 3 >= 15 || (odd & mask_prefix(close)) || at[open - 1] != ' ' || at[close + 1] != ']')
+        return false;
+    *tag = (WrittenTag){
+        {at + 1, open - 2}, {at + open + 1, close - open - 1}, at + close + 2, TAG_PLAIN};
+    const NameSlot *slot = find_name(framer, tag->name);
+    *id = slot ? slot->id : TAG_OTHER;
+    return slot != NULL;
+}
+
+/* There is room for it: framer_run sees to that. */
+static inline void add_tag(Framing *framing, const WrittenTag *tag, TagId id) {
+    if (UNLIKELY(framing->frame->tag_count == GAME_TAG_LIMIT)) {
+        framing->frame->has_too_many_tags = true;
+    } else {
+        framing->frame->tag_count++;
+        framing->chunk->tags[framing->chunk->tag_count++] =
+            (FramedTag){span_of(framing, tag->value.data, tag->value.data + tag->value.size),
+                        (uint32_t)(tag->name.data - framing->start), (uint16_t)tag->name.size,
+                        (uint8_t)id, (uint8_t)tag->form};
+    }
+    if (id == TAG_RESULT && !(framing->known_tags & 1U << id))
+        framing->result_tag = tag->value;
+    framing->known_tags |= 1U << id;
+}
+
+static bool has_tag(const Framing *framing, Text name, TagId id) {
+    const Frame *frame = framing->frame;
+    if (id != TAG_OTHER || frame->has_too_many_tags)
+        return id != TAG_OTHER && (framing->known_tags & 1U << id);
+    for (size_t i = 0; i < frame->tag_count; i++) {
+        const FramedTag *tag = &framing->chunk->tags[frame->first_tag + i];
+        if (text_equal(name, (Text){framing->start + tag->name_at, tag->name_size}))
+            return true;
+    }
+    return false;
+}
+
+static bool has_blank_line(const char *at, const char *end) {
+    for (at = line_end(at, end); at < end; at = line_end(at, end))
+        if ((at = skip_blanks(at + 1, end)) < end && *at == '\n')
+            return true;
+    return false;
+}
+
+/* Whether a tag, after the text `gap`, belongs to the next game. */
+static bool starts_next_game(const Framing *framing, Text name, TagId id, Text gap) {
+    const Frame *frame = framing->frame;
+    if (frame->tag_count == 0)
+        return false;
+    /* An Event tag joins only tags that are whole, which is what makes chunk_find_cut safe. */
+    if (id == TAG_EVENT)
+        return has_tag(framing, name, id) || gap.data[-1] != ']' ||
+               skip_spaces(gap.data, text_end(gap)) != text_end(gap);
+    return has_blank_line(gap.data, text_end(gap)) && has_tag(framing, name, id);
+}
+
+/* Takes the tags from `at`, and returns the end of the last. `*ended` if the next game follows. */
+static inline const char *frame_tags(Simd simd, Framing *framing, const char *at, bool *ended) {
+    for (;;) {
+        bool on_next_line = at[0] == '\n' && at[1] == '[';
+        const char *next = on_next_line ? at + 1 : skip_spaces(at, framing->end);
+        if (next[0] != '[' || next[1] == '%')
+            return at;
+        WrittenTag tag;
+        TagId id;
+        if (UNLIKELY(!parse_ordinary_tag(simd, framing->framer, next, &tag, &id))) {
+            tag = tag_parse(next, framing->end);
+            id = tag_id(tag.name);
+        }
+        if (UNLIKELY(next - at > 2 || (!on_next_line && at[0] != '\r') || id == TAG_EVENT) &&
+            starts_next_game(framing, tag.name, id, text_between(at, next))) {
+            *ended = true;
+            return at;
+        }
+        add_tag(framing, &tag, id);
+        at = tag.end;
+    }
+}
+
+/* The start of the line if `at` is the bracket of an Event line, else NULL. */
+static const char *event_line_at(Text movetext, const char *at) {
+    const char *line = at;
+    while (line > movetext.data && line[-1] != '\n' &&
+           (line[-1] <= ' ' || (uint8_t)line[-1] >= 0x80))
+        line--;
+    bool starts_line = line > movetext.data && line[-1] == '\n';
+    return starts_line && is_event_line(line, text_end(movetext)) ? line : NULL;
+}
+
+/* The bytes of a block that need a closer look: signs outside comments, and "[E" inside them. */
+static inline uint64_t find_signs(Simd simd, const Framer *framer, const char *block,
+                                  uint64_t *comments, bool *in_comment) {
+    uint64_t signs = simd_in_set(simd, block, &framer->signs);
+    *comments = 0;
+    if (!signs && !*in_comment)
+        return 0;
+    *comments = mask_spans(simd_equal(simd, block, '{'), simd_equal(simd, block, '}'), in_comment);
+    if (*comments)
+        signs &= ~*comments | (simd_equal(simd, block, '[') & simd_equal(simd, block + 1, 'E'));
+    uint64_t letters = simd_equal(simd, block, 'O');
+    return signs & ~(letters << 1 & letters >> 1);
+}
+
+/* Where the movetext stops: at its marker, at a tag or at the chunk's end. */
+static inline const char *find_stop(Simd simd, const Framing *framing, Text movetext,
+                                    Marker *marker) {
+    const char *end = framing->end;
+    bool in_comment = false;
+    for (const char *block = movetext.data, *next; block < end; block = next) {
+        next = block + SIMD_BLOCK;
+        uint64_t comments;
+        uint64_t signs = find_signs(simd, framing->framer, block, &comments, &in_comment);
+        for (; signs; signs &= signs - 1) {
+            const char *at = block + mask_first(signs);
+            if (comments >> mask_first(signs) & 1) {
+                const char *line = event_line_at(movetext, at);
+                if (line)
+                    return line;
+            } else if (*at == ';' || (*at == '%' && (at == movetext.data || at[-1] == '\n'))) {
+                next = line_end(at, end);
+                in_comment = false;
+                break;
+            } else if (*at == '[' ? tag_opens(at, end)
+                                  : marker_find(movetext, at, framing->result_tag, marker)) {
+                return *at == '[' ? at : marker->text.data;
+            }
+        }
+    }
+    return end;
+}
+
+/* Comments or words, but no move, may stand between two tags of one game. */
+static bool is_filler(const Framing *framing, const char *tags_end, const char *stop) {
+    Text gap = text_between(tags_end, stop);
+    if (framing->frame->tag_count == 0 || stop == framing->end || *stop != '[' ||
+        holds_move(gap, framing->framer->language))
+        return false;
+    Text name = tag_parse(stop, framing->end).name;
+    return !starts_next_game(framing, name, tag_id(name), gap);
+}
+
+static inline const char *frame_game(Simd simd, Framing *framing, const char *start) {
+    Frame *frame = framing->frame;
+    Marker marker = {0};
+    const char *tags_end;
+    const char *moves;
+    const char *stop = start;
+    for (;;) {
+        bool ended = false;
+        tags_end = frame_tags(simd, framing, stop, &ended);
+        moves = stop = ended ? tags_end : skip_spaces(tags_end, framing->end);
+        if (!ended)
+            stop = find_stop(simd, framing, text_between(moves, framing->end), &marker);
+        if (LIKELY(marker.end) || ended || !is_filler(framing, tags_end, stop))
+            break;
+        add_tag(framing, &(WrittenTag){{moves, 0}, text_between(moves, stop), stop, TAG_FILLER},
+                TAG_OTHER);
+    }
+    if (UNLIKELY(!marker.end)) {
+        stop = text_end(text_trim(text_between(start, stop)));
+        moves = moves < stop ? moves : stop;
+        marker = (Marker){{stop, 0}, stop, RESULT_ABSENT};
+    }
+    frame->movetext = span_of(framing, moves, stop);
+    frame->marker = span_of(framing, stop, stop + marker.text.size);
+    frame->result = marker.result;
+    return marker.end;
+}
+
+static bool make_room(Chunk *chunk) {
+    Frame *frames =
+        array_grow(chunk->frames, &chunk->frame_capacity, chunk->frame_count + 1, sizeof *frames);
+    if (!frames)
+        return false;
+    chunk->frames = frames;
+    FramedTag *tags = array_grow(chunk->tags, &chunk->tag_capacity,
+                                 chunk->tag_count + GAME_TAG_LIMIT, sizeof *tags);
+    if (tags)
+        chunk->tags = tags;
+    return tags != NULL;
+}
+
+static inline bool frame_chunk(Simd simd, Framer *framer, Chunk *chunk) {
+    survey(simd, chunk);
+    const char *end = chunk->text.data + chunk->text.size;
+    for (const char *at = chunk->text.data; (at = skip_spaces(at, end)) < end;) {
+        if (!make_room(chunk))
+            return false;
+        Frame *frame = &chunk->frames[chunk->frame_count++];
+        *frame =
+            (Frame){.first_tag = (uint32_t)chunk->tag_count, .game = (uint32_t)chunk->game_count};
+        Framing framing = {framer, chunk, chunk->text.data, end, frame, 0, {0}};
+        const char *start = at;
+        if (UNLIKELY(memcmp(at, "[Event \"", 8) != 0))
+            at = stray_end(text_between(at, end), framer->language);
+        frame->is_stray = at != start;
+        if (!frame->is_stray)
+            at = frame_game(simd, &framing, start);
+        frame->whole = span_of(&framing, start, at);
+        frame->is_too_long = frame->whole.size > GAME_TEXT_LIMIT;
+        chunk->game_count += !frame->is_stray;
+    }
+    return true;
+}
+
+SIMD_VECTOR_FUNCTION static bool frame_with_vectors(Framer *framer, Chunk *chunk) {
+    return frame_chunk(SIMD_VECTOR, framer, chunk);
+}
+
+bool framer_run(Framer *framer, Chunk *chunk, Error *error) {
+    chunk->frame_count = chunk->game_count = chunk->tag_count = 0;
+    char *padding = buffer_room(&chunk->text, SIMD_PADDING);
+    if (!padding || chunk->text.failed)
+        return error_memory(error);
+    memset(padding, 0, SIMD_PADDING);
+    bool framed = framer->simd == SIMD_VECTOR ? frame_with_vectors(framer, chunk)
+                                              : frame_chunk(SIMD_PORTABLE, framer, chunk);
+    return framed || error_memory(error);
+}

@@ -1,0 +1,33 @@
+/* Finds the games of a chunk, their tags and their movetext, without reading a move. It alone
+ * decides where a game ends. */
+#ifndef PGNQ_PGN_FRAMER_H
+#define PGNQ_PGN_FRAMER_H
+
+#include "base/simd.h"
+#include "chess/language.h"
+#include "pgn/chunk.h"
+#include "pgn/tag.h"
+
+enum { NAME_SLOTS = 256 };
+
+typedef struct NameSlot {
+    uint64_t words[2]; /* the name, with zeros after it */
+    TagId id;
+} NameSlot;
+
+/* It remembers the tag names that it has seen. Keep one for each thread. */
+typedef struct Framer {
+    Simd simd;
+    const Language *language;
+    ByteSet signs; /* the bytes at which movetext may end, or a comment start */
+    NameSlot names[NAME_SLOTS];
+    size_t name_count;
+} Framer;
+
+void framer_init(Framer *framer, const Language *language);
+
+/* Fills in all that follows from the chunk's text, and turns lone carriage returns into line feeds.
+ * The text is under 4 GiB. */
+bool framer_run(Framer *framer, Chunk *chunk, Error *error);
+
+#endif

@@ -1,0 +1,17 @@
+/* Tells the result marker that ends a game from what only looks like one. */
+#ifndef PGNQ_PGN_MARKER_H
+#define PGNQ_PGN_MARKER_H
+
+#include "pgn/result.h"
+
+typedef struct Marker {
+    Text text;       /* with any "ff" and its repetition */
+    const char *end; /* past the comments on its line, which belong to the game */
+    Result result;
+} Marker;
+
+/* Whether the byte at `at`, outside comments, is part of the marker. `movetext` runs to the end of
+ * the chunk, and `tag` is the value of the game's Result tag. */
+bool marker_find(Text movetext, const char *at, Text tag, Marker *marker);
+
+#endif

@@ -1,0 +1,20 @@
+/* Findings about how a legal move is written. */
+#ifndef PGNQ_PGN_SPELLING_H
+#define PGNQ_PGN_SPELLING_H
+
+#include "base/utf8.h"
+#include "pgn/lexer.h"
+#include "pgn/report.h"
+
+/* As much of a word as a message quotes. */
+static inline Text quoted_word(Text word) {
+    return utf8_prefix(word, 40);
+}
+
+/* `place.position` is the position before the move. A "+" on a mate is left to the next function,
+ * as only a line's last move can be mate. */
+void spelling_check(Game *game, Place place, San san, Move move, const Position *after);
+/* For the last move of a line, which mates. */
+void spelling_check_mate(Game *game, Place place, San san);
+
+#endif

@@ -8,6 +8,7 @@
 
 #include "base/dictionary.h"
 #include "chess/san.h"
+#include "query/material.h"
 #include "query/query.h"
 #include "query/set.h"
 #include "query/value.h"
@@ -73,11 +74,6 @@ typedef enum Agreement {
     AGREE_ALL, /* position_equal */
 } Agreement;
 
-/* How many of each piece, kings included; 0 in place of EMPTY. */
-typedef struct Material {
-    uint8_t counts[COLOR_COUNT][PIECE_TYPE_COUNT];
-} Material;
-
 /* What is true of every position where a condition holds. It may ask nothing. */
 typedef struct Needs {
     Bitboard occupied;
@@ -88,6 +84,9 @@ typedef struct Needs {
     uint8_t most_men;
     bool ends_line; /* no move follows */
 } Needs;
+
+/* How a constant was written. */
+typedef enum Literal { LITERAL_PLAIN, LITERAL_STRING, LITERAL_DATE, LITERAL_RESULT } Literal;
 
 typedef struct Regex Regex;
 typedef struct Node Node;
@@ -138,6 +137,7 @@ struct Node {
 
     /* For the compiler and the evaluator. */
     Text source;
+    Literal literal;
     uint32_t height;
     uint32_t weight; /* how many nodes it would have if none were shared */
     uint32_t cost;   /* a guess at the time it takes at one position */

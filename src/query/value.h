@@ -74,6 +74,7 @@ typedef struct ValueInfo {
     Value (*get)(const Probe *probe);
     const char *help; /* a phrase */
     bool sided;       /* changes when the colours are swapped */
+    bool slow;        /* takes far longer than a look at the board */
     bool several;     /* `player` and `nag`: missing once `which` is past the last */
 } ValueInfo;
 

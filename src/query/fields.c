@@ -1,0 +1,86 @@
+#include "query/fields.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "query/parser.h"
+#include "query/term.h"
+#include "query/value_rows.h"
+
+static bool add_field(Builder *builder, const Node *term, Text source, Field *field) {
+    bool is_tag = term->kind == NODE_TAG;
+    field->name = arena_copy(&builder->tree->arena, is_tag ? term->tag.name : source);
+    field->type = term->type;
+    field->reads = term->reads;
+    field->is_player = term_is(term, "player");
+    field->is_date = term_is_date(term);
+    field->tag = is_tag ? term->tag.id : TAG_OTHER;
+    field->term = term;
+    return field->name || error_memory(builder->error);
+}
+
+static Node *checked_item(Builder *builder, Node *term, Text source, unsigned allow) {
+    if (term && !node_is_term(term))
+        return build_fault(builder, source, "this is a condition; only values can be listed");
+    if (term && !term->reads)
+        return build_fault(builder, source,
+                           "this is the same for every game; an odd tag is written tag(\"name\")");
+    if (term && term_is(term, "player") && !(allow & FIELDS_ALLOW_PLAYER))
+        return build_fault(builder, source,
+                           "a game has two players; use White, Black, winner or loser");
+    return term;
+}
+
+static bool parse_items(Builder *builder, unsigned allow, Fields *fields) {
+    size_t capacity = 0;
+    for (const char *at = builder->text.data; at;) {
+        Field *items = array_grow(fields->items, &capacity, fields->count + 1, sizeof *items);
+        if (!items)
+            return error_memory(builder->error);
+        fields->items = items;
+        Field *field = &items[fields->count++];
+        *field = (Field){0};
+        Text source = {0};
+        Node *term = parse_item(
+            builder, &at, allow & FIELDS_ALLOW_DESCENDING ? &field->descending : NULL, &source);
+        if (!checked_item(builder, term, source, allow) || !add_field(builder, term, source, field))
+            return false;
+    }
+    return true;
+}
+
+bool fields_parse(const char *text, const char *option, unsigned allow, Fields *fields,
+                  Error *error) {
+    *fields = (Fields){0};
+    Tree tree = {0};
+    const char *copy = arena_copy(&tree.arena, text_of(text));
+    Builder builder = {&tree, {copy, strlen(text)}, option, error};
+    bool parsed = copy ? parse_items(&builder, allow, fields) : error_memory(error);
+    if (parsed) {
+        /* Terms have nothing but nodes. */
+        fields->arena = tree.arena;
+        tree.arena = (Arena){0};
+    } else {
+        fields_free(fields);
+    }
+    tree_free(&tree);
+    return parsed;
+}
+
+void fields_free(Fields *fields) {
+    free(fields->items);
+    arena_free(&fields->arena);
+    *fields = (Fields){0};
+}
+
+Value field_value(const Field *field, Walk *walk, Spot spot, Buffer *scratch) {
+    return term_value(field->term, &(Probe){walk, spot, 0, scratch});
+}
+
+Value field_final_value(const Field *field, Walk *walk, Buffer *scratch) {
+    return field_value(field, walk, field->reads & READS_SPOT ? walk_final(walk) : 0, scratch);
+}
+
+Value field_player(Game *game, Color color) {
+    return value_of_tag(game_tag_value(game, color == WHITE ? TAG_WHITE : TAG_BLACK));
+}

@@ -1,0 +1,29 @@
+/* Regular expressions that ignore case and Latin accents: PCRE2, or a plain search where the
+ * pattern is only a word. */
+#ifndef PGNQ_QUERY_REGEX_H
+#define PGNQ_QUERY_REGEX_H
+
+#include "base/buffer.h"
+
+/* Threads may share one. */
+typedef struct Regex Regex;
+
+/* The error for a bad pattern holds only the reason, and `fault` says how many bytes lie before it.
+ * A new expression is put at the head of `list`, which starts as NULL. */
+const Regex *regex_compile(Text pattern, Regex **list, size_t *fault, Error *error);
+void regex_free_list(Regex *list);
+
+/* One thread's working memory. Zeroed, it is ready. */
+typedef struct RegexWork {
+    Buffer folded;
+    struct RegexEngine *engine;
+} RegexWork;
+
+void regex_work_free(RegexWork *work);
+
+typedef enum RegexStatus { REGEX_MISS, REGEX_MATCH, REGEX_FAILED } RegexStatus;
+
+/* Looks for a match anywhere in `subject`. It fails when that takes too much work or memory. */
+RegexStatus regex_search(const Regex *regex, Text subject, RegexWork *work, Error *error);
+
+#endif

@@ -23,7 +23,7 @@ static const Hint hints[] = {
     HINT("-C", "--nocomments", "-C, use: pgnq clean --strip comments"),
     HINT("-N", "--nonags", "-N, use: pgnq clean --strip nags"),
     HINT("-V", "--novars", "-V, use: pgnq clean --strip variations"),
-    HINT("-D", "--noduplicates", "-D, use: pgnq dedupe --match moves"),
+    HINT("-D", "--noduplicates", "-D, use: pgnq dedupe"),
     HINT("-d*", "--duplicates", "-d, use: pgnq dedupe --duplicates FILE"),
     HINT("-e*", NULL, "-e, use: pgnq annotate --add opening"),
     HINT("-E*", NULL, "-E, use: pgnq split --by eco -o DIR"),

@@ -35,18 +35,25 @@ static uint64_t hash_whole_game(Game *game, Buffer *scratch) {
     return hash;
 }
 
-static uint64_t hash_unread(Game *game, Buffer *scratch) {
-    if (game->valid)
+static uint64_t add_move(uint64_t line, const void *move) {
+    uint32_t bits;
+    _Static_assert(sizeof bits == sizeof(Move), "a move is hashed as one word");
+    memcpy(&bits, move, sizeof bits);
+    return hash_add(line, bits);
+}
+
+static uint64_t hash_unread(Game *game) {
+    if (game->valid || !game_ends_in_fault(game))
         return 0;
-    const Note *fault = game_main_line_fault(game);
-    if (fault && fault->text.size > 0)
-        return hash_words(fault->text);
-    /* What is left open may have swallowed any part of the main line. */
-    game_need(game, GAME_FINDINGS);
-    FindingSet swallowing = finding_bit(FINDING_UNCLOSED_COMMENT) |
-                            finding_bit(FINDING_UNCLOSED_VARIATION) |
-                            finding_bit(FINDING_LIMIT_EXCEEDED);
-    return fault || (game->findings.seen & swallowing) ? hash_whole_game(game, scratch) : 0;
+    uint64_t hash = 1;
+    for (size_t i = game->note_count; i-- > 0 && game->notes[i].ply == game->plies;) {
+        const Note *note = &game->notes[i];
+        if (note->kind == NOTE_FAULT)
+            hash = hash_add(hash, hash_words(note->text));
+        else if (note->kind == NOTE_MOVE)
+            hash = add_move(hash, &note->move);
+    }
+    return hash;
 }
 
 static bool says_nothing(Text value) {
@@ -135,13 +142,6 @@ static uint64_t merit_of(const Game *game) {
            known;
 }
 
-static uint64_t add_move(uint64_t line, const void *move) {
-    uint32_t bits;
-    _Static_assert(sizeof bits == sizeof(Move), "a move is hashed as one word");
-    memcpy(&bits, move, sizeof bits);
-    return hash_add(line, bits);
-}
-
 static void add_names(Game *game, Traits *traits, Buffer *out) {
     for (Color color = WHITE; color <= BLACK; color++) {
         size_t start = out->size;
@@ -153,7 +153,7 @@ static void add_names(Game *game, Traits *traits, Buffer *out) {
 Traits traits_of(Game *game, DedupeMatch match, Buffer *out) {
     game_need(game, GAME_CONTENT);
     Traits traits = {.plies = (uint32_t)game->plies, .merit = merit_of(game)};
-    traits.unread = hash_unread(game, out);
+    traits.unread = hash_unread(game);
     for (size_t ply = 0; ply < game->plies; ply++) {
         traits.line = add_move(traits.line, &game->moves[ply]);
         if (ply < LONG_GAME_PLIES)

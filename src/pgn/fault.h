@@ -1,21 +1,17 @@
-/* Where an invalid game's main line goes wrong. */
+/* Whether an invalid game may have more moves than could be read. */
 #ifndef PGNQ_PGN_FAULT_H
 #define PGNQ_PGN_FAULT_H
 
 #include "pgn/game.h"
 
-/* The NOTE_FAULT that ends the main line, or NULL if every fault lies elsewhere. */
-static inline const Note *game_main_line_fault(Game *game) {
-    game_need(game, GAME_NOTES);
-    size_t depth = 0;
-    for (size_t i = 0; i < game->note_count; i++) {
-        const Note *note = &game->notes[i];
-        depth += note->kind == NOTE_OPEN;
-        depth -= note->kind == NOTE_CLOSE;
-        if (note->kind == NOTE_FAULT && depth == 0)
-            return note;
-    }
-    return NULL;
+/* Whether a fault follows the last main-line move. One in a variation there counts too, for a
+ * bracket that was left open takes the rest of the main line with it. */
+static inline bool game_ends_in_fault(Game *game) {
+    game_need(game, GAME_MOVES | GAME_NOTES);
+    for (size_t i = game->note_count; i-- > 0 && game->notes[i].ply == game->plies;)
+        if (game->notes[i].kind == NOTE_FAULT)
+            return true;
+    return false;
 }
 
 #endif

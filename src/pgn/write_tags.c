@@ -64,6 +64,29 @@ static void write_roster(Game *game, const WriteStyle *style, Buffer *out) {
     write_known(style, TAG_RESULT, text_of(result_text(game->result)), out);
 }
 
+/* Moves the lines from `start` on whose tags `order` names to the front. */
+static void reorder(const char *order, size_t start, Buffer *out) {
+    Buffer lines = {0};
+    buffer_add_text(&lines, text_skip(buffer_text(out), start));
+    out->size = start;
+    out->failed |= lines.failed;
+    Text name;
+    Text line;
+    for (Text names = text_of(order); text_next_field(&names, ',', &name);) {
+        name = text_trim(name);
+        for (Text rest = buffer_text(&lines); text_next_field(&rest, '\n', &line);)
+            if (line.size > name.size + 1 && line.data[0] && line.data[name.size + 1] == ' ' &&
+                text_equal_nocase((Text){line.data + 1, name.size}, name)) {
+                buffer_add_bytes(out, line.data, line.size + 1);
+                lines.data[line.data - lines.data] = 0; /* marks it as written */
+            }
+    }
+    for (Text rest = buffer_text(&lines); text_next_field(&rest, '\n', &line);)
+        if (line.size > 0 && line.data[0])
+            buffer_add_bytes(out, line.data, line.size + 1);
+    buffer_free(&lines);
+}
+
 void write_tags(Game *game, const WriteStyle *style, Buffer *out) {
     size_t start = out->size;
     write_roster(game, style, out);
@@ -82,6 +105,8 @@ void write_tags(Game *game, const WriteStyle *style, Buffer *out) {
     Text original = game_original_result(game);
     if (original.size > 0)
         write_known(style, TAG_ORIGINAL_RESULT, original, out);
+    if (style->tag_order)
+        reorder(style->tag_order, start, out);
     if (out->size > start)
         buffer_add_char(out, '\n');
 }

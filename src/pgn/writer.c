@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "chess/fen.h"
 #include "pgn/comment.h"
 #include "pgn/write_tags.h"
 
@@ -20,6 +21,7 @@ typedef struct Writer {
     size_t last_space; /* where the line can break; below `line_start` if nowhere */
     bool glued;        /* the next token takes no space before it */
     bool needs_number; /* even before a move by Black */
+    bool owes_fen;     /* for the last move, once its NAGs and comments are written */
     Branch line;
     Branch *outer; /* the lines around it */
     size_t depth;
@@ -76,6 +78,7 @@ static inline void add_move(Writer *writer, Move move) {
         end_token(writer, at + (position->turn == WHITE ? 1 : 3));
     }
     writer->needs_number = false;
+    writer->owes_fen = style->fen_comments;
     at = begin_token(writer, MOVE_TEXT_SIZE);
     if (at)
         at = write_move(at, position, move, style->notation);
@@ -116,6 +119,19 @@ static void add_brace_comment(Writer *writer, Text text) {
     add_glued(writer, "}");
 }
 
+/* In one piece, so that no line break falls inside the FEN. */
+static void add_owed_fen(Writer *writer) {
+    char *at = writer->owes_fen ? begin_token(writer, FEN_SIZE + 2) : NULL;
+    if (!at)
+        return;
+    *at++ = '{';
+    at = write_fen(at, &writer->line.position, EN_PASSANT_LEGAL);
+    *at++ = '}';
+    end_token(writer, at);
+    writer->owes_fen = false;
+    writer->needs_number = true;
+}
+
 static Text without_commands(Writer *writer, Text text) {
     static const char *const names[] = {"eval", "clk", "emt", "egt", "mct", NULL};
     static const char *const evals[] = {"eval", NULL};
@@ -129,9 +145,16 @@ static Text without_commands(Writer *writer, Text text) {
     return buffer_text(&writer->scratch);
 }
 
+/* One that an earlier run wrote. */
+static bool is_fen_comment(const Writer *writer, Text text) {
+    return text_is(text_trim(text), fen_text(&writer->line.position).text);
+}
+
 static void add_comment(Writer *writer, Text text) {
     unsigned strip = writer->style->strip;
     if (strip & STRIP_COMMENTS)
+        return;
+    if (writer->owes_fen && is_fen_comment(writer, text))
         return;
     if (strip & (STRIP_CLOCKS | STRIP_EVALS)) {
         Text rest = without_commands(writer, text);
@@ -202,6 +225,8 @@ static const Note *add_moveless_variation(Writer *writer, const Note *open, cons
 /* Returns the next note to write. */
 static const Note *add_note(Writer *writer, const Note *note, const Note *end) {
     const Note *next = NULL;
+    if (note->kind != NOTE_COMMENT && note->kind != NOTE_NAG)
+        add_owed_fen(writer);
     switch ((NoteKind)note->kind) {
     case NOTE_COMMENT:
     case NOTE_FAULT:
@@ -234,6 +259,8 @@ static void add_movetext(Writer *writer, const Game *game, size_t note_count) {
         while (index < note_count && game->notes[index].ply <= ply && !writer->out->failed)
             index = (size_t)(add_note(writer, &game->notes[index], game->notes + note_count) -
                              game->notes);
+        if (UNLIKELY(writer->owes_fen))
+            add_owed_fen(writer);
         if (ply == plies || writer->out->failed)
             break;
         if (index < note_count)

@@ -22,6 +22,8 @@ typedef struct WriteStyle {
     unsigned strip;        /* Strip bits */
     const char *keep_tags; /* names with commas between, "roster" among them; NULL keeps all */
     const char *drop_tags; /* or NULL */
+    const char *tag_order; /* names to write first, in this order; or NULL */
+    bool fen_comments;     /* a comment with the position follows each move */
     uint64_t width;        /* 0 is one line */
     uint64_t plies;        /* cut the main line after so many */
     Notation notation;

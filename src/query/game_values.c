@@ -49,6 +49,12 @@ static Value get_ending(const Probe *probe) {
     return value_text(text_of(ending_name(walk->ending)));
 }
 
+static Value get_bad_result(const Probe *probe) {
+    Game *game = game_with(probe, GAME_TAGS | GAME_MOVES | GAME_FINDINGS);
+    return value_boolean((game->findings.seen & finding_bit(FINDING_RESULT_MISMATCH)) ||
+                         arbiter_result(game) != game->result);
+}
+
 static Value get_player(const Probe *probe) {
     size_t known = 0;
     for (TagId id = TAG_WHITE; id <= TAG_BLACK; id++) {
@@ -160,6 +166,8 @@ const ValueInfo game_values[] = {
      .sided = true},
     {"ending", OF_GAME, VALUE_TEXT, READS_GAME, get_ending,
      .help = "how the game ended on the board", .slow = true},
+    {"bad_result", OF_GAME, VALUE_BOOLEAN, READS_TAGS | READS_GAME, get_bad_result,
+     .help = "whether the board or the marker contradicts the result", .slow = true},
     {"player", OF_GAME, VALUE_TEXT, READS_TAGS, get_player, .help = "the name of either player",
      .several = true},
     {"winner", OF_GAME, VALUE_TEXT, READS_TAGS, get_winner,

@@ -53,8 +53,7 @@ static bool find_diagram(const Visit *visit, Spot spot, Diagram *diagram) {
     const Gallery *gallery = visit->context;
     Worker *worker = visit->worker;
     Game *game = visit->game;
-    bool ends_early =
-        !game->valid && spot == walk_final(worker->walk) && game_main_line_fault(game);
+    bool ends_early = !game->valid && spot == walk_final(worker->walk) && game_ends_in_fault(game);
     Move move = spot ? walk_move(worker->walk, spot) : (Move){0};
     const Position *before =
         walk_position(worker->walk, spot ? walk_parent(worker->walk, spot) : 0);

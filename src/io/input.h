@@ -69,5 +69,7 @@ bool inputs_include_fd(const Inputs *inputs, int fd);
 /* Appends a whole small file that a user wrote (a query, a table) as UTF-8 without a byte order
  * mark, from any container and encoding that PGN may have. Past `limit` bytes it fails. */
 bool input_read_all(const char *path, size_t limit, Buffer *out, Error *error);
+/* The same for the current input. */
+bool inputs_read_text(Inputs *inputs, const Input *input, size_t limit, Buffer *out, Error *error);
 
 #endif

@@ -28,11 +28,20 @@ static void add_as_utf8(Buffer *out, Text text) {
         utf8_add_windows_1252(out, text);
 }
 
-static bool read_only_input(Inputs *inputs, const char *path, size_t limit, Buffer *bytes,
+bool inputs_read_text(Inputs *inputs, const Input *input, size_t limit, Buffer *out, Error *error) {
+    Buffer bytes = {0};
+    bool complete = read_rest(inputs, input, limit, &bytes, error);
+    if (complete)
+        add_as_utf8(out, buffer_text(&bytes));
+    buffer_free(&bytes);
+    return complete && buffer_check(out, error);
+}
+
+static bool read_only_input(Inputs *inputs, const char *path, size_t limit, Buffer *out,
                             Error *error) {
     Input input;
     if (!inputs_next(inputs, &input, error) ||
-        (input.kind != INPUT_END && !read_rest(inputs, &input, limit, bytes, error)) ||
+        (input.kind != INPUT_END && !inputs_read_text(inputs, &input, limit, out, error)) ||
         !inputs_next(inputs, &input, error))
         return false;
     return input.kind == INPUT_END ||
@@ -43,11 +52,7 @@ bool input_read_all(const char *path, size_t limit, Buffer *out, Error *error) {
     Inputs *inputs = inputs_open_any(path, error);
     if (!inputs)
         return false;
-    Buffer bytes = {0};
-    bool complete = read_only_input(inputs, path, limit, &bytes, error);
-    if (complete)
-        add_as_utf8(out, buffer_text(&bytes));
-    buffer_free(&bytes);
+    bool complete = read_only_input(inputs, path, limit, out, error);
     inputs_close(inputs);
     return complete && buffer_check(out, error);
 }

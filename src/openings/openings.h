@@ -7,12 +7,15 @@
 
 typedef struct Openings Openings;
 
+enum { OPENING_TAG_COUNT = 3 };
+extern const char *const opening_tag_names[OPENING_TAG_COUNT];
+
 /* The texts live as long as the table, and any of them may be empty. */
 typedef struct Opening {
-    Text eco;       /* "B90" */
-    Text name;      /* in full: "Sicilian Defense: Najdorf Variation" */
-    Text family;    /* "Sicilian Defense" */
-    Text variation; /* "Najdorf Variation" */
+    Text eco;  /* "B90" */
+    Text name; /* in full: "Sicilian Defense: Najdorf Variation" */
+    /* The Opening, Variation and SubVariation tags. Only a table in PGN has the last two. */
+    Text tags[OPENING_TAG_COUNT];
 } Opening;
 
 /* Reads a table: TSV with the columns eco, name and pgn, or PGN with ECO and Opening tags. The path

@@ -1,0 +1,42 @@
+/* A table in PGN, such as pgn-extract's eco.pgn: each game names its final position. */
+#include "openings/table.h"
+#include "pgn/reader.h"
+#include "pgn/report.h"
+
+static Text known_value(const Tag *tag) {
+    return tag && !tag_value_is_missing(tag->value) ? text_trim(tag->value) : (Text){0};
+}
+
+static bool refuse(Game *game, Text source, Text reason, Error *error) {
+    return error_set(error, ERROR_USAGE, "%s:%llu: %.*s", game->file,
+                     (unsigned long long)game_locate(game, source).line, TEXT_ARGS(reason));
+}
+
+static bool add_game(Openings *openings, Game *game, Error *error) {
+    game_need(game, GAME_TAGS | GAME_MOVES);
+    const Finding *fault = game->valid ? NULL : game_first_error(game);
+    if (!game_check(game, error))
+        return false;
+    if (fault)
+        return refuse(game, fault->source, fault->message, error);
+    Opening opening = {.eco = known_value(game_tag(game, TAG_ECO))};
+    for (size_t i = 0; i < OPENING_TAG_COUNT; i++)
+        opening.tags[i] = known_value(game_find_tag(game, text_of(opening_tag_names[i])));
+    if (opening.eco.size || opening.tags[0].size)
+        return openings_put(openings, &game->final, opening, error);
+    return game->plies == 0 ||
+           refuse(game, (Text){0}, text_of("this line has no ECO or Opening tag"), error);
+}
+
+bool openings_add_pgn(Openings *openings, const char *file, Text text, Error *error) {
+    Reader *reader = reader_create(NULL, error);
+    Game game = {0};
+    bool sound = reader && reader_open(reader, file, text, error);
+    while (sound && reader_next(reader, &game))
+        sound = add_game(openings, &game, error);
+    sound = sound && game_check(&game, error);
+    game_free(&game);
+    if (reader)
+        reader_free(reader);
+    return sound;
+}

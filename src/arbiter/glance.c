@@ -3,8 +3,6 @@
 #include "arbiter/reach.h"
 #include "chess/moves.h"
 
-enum { CRAMPED_KING_SQUARES = 4 };
-
 static bool king_can_step(const Position *position, Color color) {
     Square king = position_king(position, color);
     Bitboard occupied = position_occupied(position) ^ square_bit(king);
@@ -47,8 +45,24 @@ static Bitboard runners(const Position *position, Color color) {
            shift_forward(position->by_type[EMPTY], opposite(color));
 }
 
+static Bitboard pawn_walls(const Position *position, Color color) {
+    Color enemy = opposite(color);
+    return position_pieces(position, color, PAWN) |
+           pawn_captures(position_pieces(position, enemy, PAWN), enemy);
+}
+
+/* Whether the walls keep the king within two steps of where it stands. */
+static bool is_caged(const Position *position, Color color, Bitboard walls) {
+    Square king = position_king(position, color);
+    Bitboard room = king_steps(king_attacks(king) & ~walls) & ~walls;
+    return !(king_steps(room) & ~(walls | room | king_attacks(king)));
+}
+
 bool glance_is_open(const Position *position) {
     if (position->by_type[PAWN] && !(runners(position, WHITE) | runners(position, BLACK)))
+        return false;
+    if (is_caged(position, WHITE, pawn_walls(position, WHITE)) ||
+        is_caged(position, BLACK, pawn_walls(position, BLACK)))
         return false;
     Color us = position->turn;
     Bitboard mobile = mobile_pieces(position);
@@ -58,14 +72,9 @@ bool glance_is_open(const Position *position) {
 }
 
 static bool is_cramped(const Position *position, Color color) {
-    Color enemy = opposite(color);
-    Bitboard walls = position_pieces(position, color, PAWN) |
-                     pawn_captures(position_pieces(position, enemy, PAWN), enemy) |
-                     (position->by_color[color] & ~mobile_pieces(position));
-    Bitboard room = position_pieces(position, color, KING);
-    for (size_t i = 0; i < CRAMPED_KING_SQUARES; i++)
-        room |= king_steps(room) & ~walls;
-    return count_squares(room) <= CRAMPED_KING_SQUARES || !king_can_step(position, color);
+    Bitboard stuck = position->by_color[color] & ~position->by_type[KING] & ~mobile_pieces(position);
+    return is_caged(position, color, pawn_walls(position, color) | stuck) ||
+           !king_can_step(position, color);
 }
 
 bool glance_is_tight(const Position *position) {

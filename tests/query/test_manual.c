@@ -1,0 +1,68 @@
+/* pgnq-query(7) describes every value and function, and no value that does not exist. */
+#include "query/calls.h"
+#include "support/scratch.h"
+#include "support/test.h"
+
+/* Without the backslashes of roff's hyphens. */
+static Buffer read_manual(void) {
+    Buffer manual = scratch_read(TESTDATA "/../man/pgnq-query.7");
+    size_t kept = 0;
+    for (size_t i = 0; i < manual.size; i++)
+        if (!text_starts_with(text_skip(buffer_text(&manual), i), "\\-"))
+            manual.data[kept++] = manual.data[i];
+    manual.size = kept;
+    return manual;
+}
+
+static void the_values_are_those_of_the_table(void **state) {
+    (void)state;
+    static const char *const types[] = {
+        [VALUE_BOOLEAN] = "boolean", [VALUE_NUMBER] = "number", [VALUE_TEXT] = "text"};
+    Buffer manual = read_manual();
+    const char *at = buffer_string(&manual);
+    Buffer entry = {0};
+    for (size_t i = 0; value_at(i); i++) {
+        const ValueInfo *info = value_at(i);
+        buffer_clear(&entry);
+        buffer_printf(&entry, ".TP\n.BR %s \" (%s)\"\n%s.\n", info->name, types[info->type],
+                      info->help);
+        at = strstr(at + 1, ".TP\n.BR ");
+        if (!at || !text_equal_nocase((Text){at, strnlen(at, entry.size)}, buffer_text(&entry))) {
+            fail_msg("the next entry should start\n%s", buffer_string(&entry));
+            return;
+        }
+    }
+    assert_null(strstr(at + 1, ".TP\n.BR "));
+    buffer_free(&entry);
+    buffer_free(&manual);
+}
+
+static void each_function_is_described_and_its_example_compiles(void **state) {
+    (void)state;
+    Buffer manual = read_manual();
+    Buffer text = {0};
+    for (size_t i = 0; calls_at(i); i++) {
+        buffer_clear(&text);
+        buffer_printf(&text, "%s(", calls_at(i)->name);
+        assert_contains(buffer_string(&manual), buffer_string(&text));
+
+        bool is_term = text_is(buffer_text(&text), "abs(") || text_is(buffer_text(&text), "tag(");
+        buffer_clear(&text);
+        buffer_printf(&text, "%s%s", calls_at(i)->example, is_term ? " = 1" : "");
+        const char *example = buffer_string(&text);
+        Error error = {0};
+        Query *query = query_compile(&example, 1, NULL, &error);
+        assert_string_equal(error.message, "");
+        query_free(query);
+    }
+    buffer_free(&text);
+    buffer_free(&manual);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_values_are_those_of_the_table),
+        cmocka_unit_test(each_function_is_described_and_its_example_compiles),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

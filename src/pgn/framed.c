@@ -33,7 +33,9 @@ static bool convert(Framed *framed) {
         FramedTag tag = framed->tags[i];
         Span name = convert_span(&conversion, (Span){tag.name_at, tag.name_size});
         tag.name_at = name.at;
-        tag.name_size = (uint16_t)name.size;
+        /* Converting can lengthen a name, or bring out a quote or a space in it. */
+        tag.name_size =
+            (uint16_t)tag_name_size(text_skip(buffer_text(&framed->converted), name.at));
         tag.value = convert_span(&conversion, tag.value);
         framed->converted_tags[i] = tag;
     }

@@ -63,7 +63,7 @@ typedef struct Prose {
 static bool tag_starts_game(const Prose *prose, const char *at) {
     if (!tag_opens(at, prose->end))
         return false;
-    if (prose->starts_line && !prose->is_binary)
+    if (prose->starts_line && (!prose->is_binary || is_event_line(at, prose->end)))
         return true;
     WrittenTag tag = tag_parse(at, prose->end);
     return tag.form <= TAG_ESCAPED && text_is_ascii(tag.name);

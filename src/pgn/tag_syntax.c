@@ -22,9 +22,13 @@ static const char *name_end(const char *at, const char *end) {
     return at;
 }
 
+size_t tag_name_size(Text text) {
+    return (size_t)(name_end(text.data, text_end(text)) - text.data);
+}
+
 bool is_tag_name(Text name) {
     return name.size > 0 && (is_letter(name.data[0]) || is_digit(name.data[0])) &&
-           name_end(name.data, text_end(name)) == text_end(name);
+           tag_name_size(name) == name.size;
 }
 
 static Text name_after(const char *bracket, const char *end) {

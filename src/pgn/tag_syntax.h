@@ -20,6 +20,8 @@ typedef struct WrittenTag {
 } WrittenTag;
 
 bool is_tag_name(Text name);
+/* How much of the text reads as one name. */
+size_t tag_name_size(Text text);
 
 /* Whether the `[` at `at` opens a tag: a name and a quote follow it, or a name that pgnq knows. */
 bool tag_opens(const char *at, const char *end);

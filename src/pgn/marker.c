@@ -1,5 +1,6 @@
 #include "pgn/marker.h"
 
+#include "base/utf8.h"
 #include "pgn/lexer.h"
 #include "pgn/syntax.h"
 
@@ -73,13 +74,23 @@ static bool complete(Text movetext, Text word, bool is_forfeit, Marker *marker) 
     return true;
 }
 
+/* The last byte of a UTF-8 "½" is the whole of that sign in Windows-1252. */
+static bool is_inside_character(Text movetext, const char *at) {
+    if ((uint8_t)*at < 0x80)
+        return false;
+    for (size_t back = 1; back <= min_size(3, (size_t)(at - movetext.data)); back++)
+        if (utf8_read(at - back, text_end(movetext)).size > back)
+            return true;
+    return false;
+}
+
 bool marker_find(Text movetext, const char *at, Text tag, Marker *marker) {
     size_t reach = min_size(LONGEST_LEAD, (size_t)(at - movetext.data));
     for (size_t lead = 0; lead <= reach; lead++) {
         const char *start = at - lead;
         if (lead > 0 && start > movetext.data && continues_word(start[-1]))
             continue;
-        if (*start == '-' || *start == '/' || *start == ' ')
+        if (*start == '-' || *start == '/' || *start == ' ' || is_inside_character(movetext, start))
             continue;
         size_t size = result_scan(text_between(start, text_end(movetext)), &marker->result);
         if (size > lead && is_whole(movetext, start, size))

@@ -72,7 +72,8 @@ bool glance_is_open(const Position *position) {
 }
 
 static bool is_cramped(const Position *position, Color color) {
-    Bitboard stuck = position->by_color[color] & ~position->by_type[KING] & ~mobile_pieces(position);
+    Bitboard stuck =
+        position->by_color[color] & ~position->by_type[KING] & ~mobile_pieces(position);
     return is_caged(position, color, pawn_walls(position, color) | stuck) ||
            !king_can_step(position, color);
 }

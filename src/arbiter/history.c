@@ -3,9 +3,6 @@
 #include "chess/ending.h"
 #include "chess/moves.h"
 
-/* The soonest that a position can stand for the third time, where null moves play no part. */
-enum { THREEFOLD_PLIES = 8 };
-
 static Bitboard rights_lost(const Position *start, Move move) {
     if (move.kind == MOVE_NULL)
         return 0;
@@ -117,7 +114,7 @@ static bool find_fiftieth_move(const Position *position, Move *move) {
 Claim history_claim(History history) {
     const Position *position = history.position;
     Claim claim = {CLAIM_NONE};
-    if (position->halfmoves < THREEFOLD_PLIES - 1 || !moves_exist(position))
+    if (position->halfmoves < CLAIM_LEAST_HALFMOVES || !moves_exist(position))
         return claim;
     if (history_repetitions(history) >= 3)
         return (Claim){.kind = CLAIM_THREEFOLD};

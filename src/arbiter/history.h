@@ -20,6 +20,9 @@ static inline History history_of(const Game *game, size_t ply, const Position *p
 /* How often the position has stood, this time included (9.2.3). */
 size_t history_repetitions(History history);
 
+/* A position stands for the third time after eight plies at the soonest, the last one declared. */
+enum { CLAIM_LEAST_HALFMOVES = 7 };
+
 typedef enum ClaimKind { CLAIM_NONE, CLAIM_THREEFOLD, CLAIM_FIFTY_MOVE } ClaimKind;
 
 typedef struct Claim {

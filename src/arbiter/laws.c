@@ -55,7 +55,8 @@ static bool last_comment_says_time(Game *game) {
 }
 
 Loss laws_loss(Game *game) {
-    if (result_tag_says_more(game_tag_value(game, TAG_RESULT)))
+    if (result_tag_says_more(game_tag_value(game, TAG_RESULT)) ||
+        result_tag_says_more(game_tag_value(game, TAG_ORIGINAL_RESULT)))
         return LOSS_BY_DECISION;
     Text termination = game_tag_value(game, TAG_TERMINATION);
     if (tag_value_is_missing(termination))

@@ -20,7 +20,7 @@ typedef struct Command {
     size_t settings_size;
     const void *defaults;
 
-    bool reads_games;   /* has -j, --where, --limit and the like. All have -o, -q and --color */
+    bool reads_games;   /* has --where, --limit and the like. All have -o, -j, -q and --color */
     bool skips_invalid; /* --invalid is `skip` unless given, not `keep` */
 
     /* False is status 2. The output is put in its place afterwards, if all went well. */
@@ -33,5 +33,15 @@ const Command *command_find(const char *name);
 
 /* A command's options in turn, from 0: its own, then the common ones. NULL past the last. */
 const Option *command_option_at(const Command *command, size_t index);
+
+/* An option, and the field that it sets: in the command's settings, or else in a Common. */
+typedef struct BoundOption {
+    const Option *option;
+    size_t offset;
+    bool is_common;
+} BoundOption;
+
+/* As above. `option` is NULL past the last. */
+BoundOption command_bound_option_at(const Command *command, size_t index);
 
 #endif

@@ -14,6 +14,7 @@ typedef enum ColorWhen { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorWhen;
 typedef struct Common {
     const char *output;
     bool quiet;
+    bool help;
     ColorWhen color;
     uint64_t threads;
     Strings where;
@@ -22,13 +23,20 @@ typedef struct Common {
     const char *shard;
     const char *encoding;
     const char *pieces;
-    const char *openings;
+    Strings openings;
     EnPassantStyle en_passant;
     InvalidPolicy invalid;
     const char *rejects;
 } Common;
 
 typedef struct Openings Openings;
+
+enum { RUN_SIDE_OUTPUT_LIMIT = 4 };
+
+typedef struct SideOutput {
+    const char *path;
+    Sink *sink;
+} SideOutput;
 
 typedef struct Run {
     const char *command;
@@ -42,10 +50,21 @@ typedef struct Run {
     Openings *openings; /* the table of --openings, or NULL for the built-in one */
     ScanTotals totals;  /* after run_scan */
 
-    bool answer_is_no; /* set it for status 1 */
+    bool explains_no_match; /* the user typed the query, so say why nothing may have matched */
+    bool answer_is_no;      /* set it for status 1 */
+    bool needs_usage;       /* print the help after the error */
+    bool reads_games;
+    SideOutput side_outputs[RUN_SIDE_OUTPUT_LIMIT];
+    size_t side_output_count;
     Progress progress;
     Arena arena; /* for what lives as long as the run */
 } Run;
+
+/* For main. The first acts on the common options, the second puts every output in its place, and
+ * the third abandons those that are not. */
+bool run_start(Run *run, Error *error);
+bool run_commit(Run *run, Error *error);
+void run_free(Run *run);
 
 /* Whether the option with this long name was on the command line. */
 bool run_given(const Run *run, const char *name);
@@ -87,6 +106,8 @@ bool run_write_data(Run *run, Text data, Error *error);
 bool run_on_terminal(const Run *run);
 bool run_in_color(const Run *run);
 
+/* Prints an error on standard error, even with -q. */
+void run_complain(Run *run, const Error *error);
 /* Prints "pgnq: " and one line on standard error, unless -q. Control characters are escaped. */
 void run_say(Run *run, const char *format, ...) PRINTF_LIKE(2, 3);
 

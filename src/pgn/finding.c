@@ -1,6 +1,6 @@
 #include "pgn/finding.h"
 
-static const char *const names[FINDING_CODE_COUNT] = {
+const char *const finding_names[FINDING_CODE_COUNT + 1] = {
     [FINDING_ILLEGAL_MOVE] = "illegal-move",
     [FINDING_AMBIGUOUS_MOVE] = "ambiguous-move",
     [FINDING_UNREADABLE_MOVE] = "unreadable-move",
@@ -31,12 +31,12 @@ static const char *const names[FINDING_CODE_COUNT] = {
 };
 
 const char *finding_name(FindingCode code) {
-    return names[code];
+    return finding_names[code];
 }
 
 bool finding_code(Text name, FindingCode *code) {
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_is(name, names[i])) {
+    for (size_t i = 0; i < FINDING_CODE_COUNT; i++)
+        if (text_is(name, finding_names[i])) {
             *code = (FindingCode)i;
             return true;
         }

@@ -56,6 +56,9 @@ static inline Severity finding_severity(FindingCode code) {
     return code <= FINDING_NULL_MOVE ? SEVERITY_WARNING : SEVERITY_NOTE;
 }
 
+/* By code, and then NULL. */
+extern const char *const finding_names[FINDING_CODE_COUNT + 1];
+
 /* "illegal-move", ... */
 const char *finding_name(FindingCode code);
 bool finding_code(Text name, FindingCode *code);

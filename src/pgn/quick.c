@@ -6,6 +6,11 @@
 
 enum { ANY_ORIGIN = QUICK_ORIGINS - 1, MOST_MOVES_IN_BLOCK = SIMD_BLOCK / 2 };
 
+/* A word of under eight bytes, and its size. */
+static inline uint64_t key_of(Text word) {
+    return word_prefix(load_word(word.data), word.size) | (uint64_t)word.size << 56;
+}
+
 void quick_init(Quick *quick) {
     quick->simd = simd_choose();
     quick->word_bytes = byte_set_without(" \t\r\n.");
@@ -16,8 +21,7 @@ void quick_init(Quick *quick) {
     quick->origins[ANY_ORIGIN] = ~(Bitboard)0;
     for (size_t number = 1; number < QUICK_NUMBERS; number++) {
         char digits[DIGITS_SIZE] = {0};
-        (void)write_unsigned(digits, number);
-        quick->numbers[number] = load_word(digits);
+        quick->numbers[number] = key_of(text_between(digits, write_unsigned(digits, number)));
     }
 }
 
@@ -102,17 +106,14 @@ static inline bool gives_check(const Position *position, Square from, Square to,
 
 static inline bool play_word(Quick *quick, Game *game, const Lexer *lexer, Text text,
                              QuickRun *run) {
-    if (UNLIKELY(text.size > 8))
+    if (UNLIKELY(text.size >= sizeof(uint64_t)))
         return false;
-    uint64_t bytes = word_prefix(load_word(text.data), text.size);
+    uint64_t bytes = key_of(text);
     Position *position = &game->final;
     if (is_digit((char)bytes)) {
         uint64_t number = position->move_number + (uint64_t)run->number_shift;
-        return number < QUICK_NUMBERS && bytes == quick->numbers[number] &&
-               text.data[text.size - 1];
+        return number < QUICK_NUMBERS && bytes == quick->numbers[number];
     }
-    /* The size sets a word that ends in zero bytes apart. No move's last byte is below 9. */
-    bytes ^= (uint64_t)text.size << 56;
     QuickWord *word = &quick->words[bytes * HASH_GOLDEN >> (64 - QUICK_WORD_BITS)];
     if (UNLIKELY(word->bytes != bytes))
         *word = parse_word(bytes, text, lexer->language);

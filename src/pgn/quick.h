@@ -8,7 +8,7 @@
 #include "pgn/game.h"
 #include "pgn/lexer.h"
 
-/* A word of up to eight bytes, parsed once. */
+/* A short word, parsed once. */
 typedef struct QuickWord {
     uint64_t bytes;
     uint8_t piece;  /* a PieceType; EMPTY if this is no ordinary move */

@@ -68,6 +68,7 @@ typedef struct ScanTotals {
     uint64_t matched;    /* that passed the query */
     uint64_t skipped;    /* of those, left out as invalid */
     uint64_t truncated;  /* of those, cut at a fault */
+    uint64_t incomplete; /* of those, too long to be kept whole */
     uint64_t strays;     /* passages of text between games */
     uint64_t bad_inputs; /* missing, cut off, or with no game; each got its message */
 } ScanTotals;
@@ -75,7 +76,9 @@ typedef struct ScanTotals {
 /* How a scan talks to the user. The calls come one at a time, in input order. */
 typedef struct ScanListener {
     void *context;
+    /* Comes before output reaches a terminal too, and may then have no lines. */
     void (*messages)(void *context, Text lines);
+    void (*bad_input)(void *context, const Error *error);
     /* Optional. Sizes are as on disk, and `size` is 0 when it is unknown. */
     void (*progress)(void *context, uint64_t games, uint64_t done, uint64_t size);
 } ScanListener;
@@ -88,8 +91,9 @@ typedef struct Scan {
     InvalidPolicy invalid;
     uint64_t limit; /* UINT64_MAX for none */
     Shard shard;
-    Sink *out;     /* may be NULL for a task that merges */
-    Sink *rejects; /* or NULL */
+    size_t part_size; /* about how many bytes of text a thread takes at once; 0 is the default */
+    Sink *out;        /* may be NULL for a task that merges */
+    Sink *rejects;    /* or NULL */
     ScanListener listener;
 } Scan;
 

@@ -1,0 +1,57 @@
+#include "cli/command.h"
+#include "cli/common_options.h"
+
+extern const Command analyze_command;
+extern const Command check_command;
+extern const Command clean_command;
+extern const Command dedupe_command;
+extern const Command export_command;
+extern const Command merge_command;
+extern const Command perft_command;
+extern const Command show_command;
+extern const Command sort_command;
+extern const Command split_command;
+extern const Command stats_command;
+extern const Command tree_command;
+
+static const Command *const commands[] = {
+    &check_command, &clean_command,   &export_command, &stats_command,
+    &tree_command,  &dedupe_command,  &sort_command,   &split_command,
+    &show_command,  &analyze_command, &merge_command,  &perft_command,
+};
+
+const Command *command_at(size_t index) {
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
+}
+
+const Command *command_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static bool has_own(const Command *command, const char *name) {
+    for (size_t i = 0; i < COMMAND_GROUP_LIMIT && command->groups[i].options; i++)
+        for (const Option *option = command->groups[i].options; option->name; option++)
+            if (strcmp(option->name, name) == 0)
+                return true;
+    return false;
+}
+
+BoundOption command_bound_option_at(const Command *command, size_t index) {
+    for (size_t i = 0; i < COMMAND_GROUP_LIMIT && command->groups[i].options; i++)
+        for (const Option *option = command->groups[i].options; option->name; option++)
+            if (index-- == 0)
+                return (BoundOption){option, command->groups[i].offset + option->offset, false};
+    const Option *const tables[] = {reading_options, general_options};
+    for (size_t i = command->reads_games ? 0 : 1; i < COUNT_OF(tables); i++)
+        for (const Option *option = tables[i]; option->name; option++)
+            if (!has_own(command, option->name) && index-- == 0)
+                return (BoundOption){option, option->offset, true};
+    return (BoundOption){0};
+}
+
+const Option *command_option_at(const Command *command, size_t index) {
+    return command_bound_option_at(command, index).option;
+}

@@ -1,0 +1,12 @@
+/* The options that commands have in common. They set a Common. */
+#ifndef PGNQ_CLI_COMMON_OPTIONS_H
+#define PGNQ_CLI_COMMON_OPTIONS_H
+
+#include "cli/option.h"
+
+/* For the commands that read games. */
+extern const Option reading_options[];
+/* For every command. */
+extern const Option general_options[];
+
+#endif

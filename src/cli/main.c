@@ -1,0 +1,121 @@
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/hints.h"
+#include "io/temporary.h"
+
+typedef enum Status { STATUS_DONE, STATUS_NO, STATUS_FAILED } Status;
+
+static void end_by_signal(int number) {
+    temporary_remove_all();
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+/* A signal that the parent ignores, as nohup does, stays ignored. */
+static void watch_signals(void) {
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        struct sigaction action;
+        if (sigaction(fatal[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+            continue;
+        action = (struct sigaction){.sa_handler = end_by_signal};
+        (void)sigfillset(&action.sa_mask);
+        (void)sigaction(fatal[i], &action, NULL);
+    }
+    /* These two become errors of the write, so that files and engines are cleaned up. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+/* The overview, or one command's help. */
+static bool print_help(const Command *command, int fd, Error *error) {
+    Buffer text = {0};
+    if (command)
+        help_add_command(command, &text);
+    else
+        help_add_overview(&text);
+    bool printed =
+        buffer_check(&text, error) && write_all(fd, buffer_text(&text), "standard output", error);
+    buffer_free(&text);
+    return printed;
+}
+
+static bool run_command(const Command *command, int count, char **arguments, Run *run,
+                        Error *error) {
+    void *settings = arena_allocate(&run->arena, command->settings_size + 1);
+    if (!settings)
+        return error_memory(error);
+    if (command->defaults)
+        memcpy(settings, command->defaults, command->settings_size);
+    run->command = command->name;
+    run->reads_games = command->reads_games;
+    run->common = (Common){.limit = UINT64_MAX,
+                           .invalid = command->skips_invalid ? INVALID_SKIP : INVALID_KEEP};
+    if (!arguments_parse(command, count, arguments, settings, run, error))
+        return false;
+    if (run->common.help)
+        return print_help(command, STDOUT_FILENO, error);
+    return run_start(run, error) && command->run(run, settings, error) &&
+           (run->totals.bad_inputs > 0 || run_commit(run, error));
+}
+
+static bool refuse_command(Run *run, int count, char **arguments, Error *error) {
+    const char *typed = arguments[0];
+    for (int i = 0; i < count; i++) {
+        const char *hint = hint_for_foreign_option(arguments[i]);
+        if (hint)
+            run_say(run, "%s", hint);
+    }
+    Nearest nearest = {.typed = text_of(typed)};
+    for (size_t i = 0; command_at(i); i++)
+        nearest_offer(&nearest, command_at(i)->name);
+    if (nearest.best)
+        return error_set(error, ERROR_USAGE, "there is no command \"%s\"; did you mean %s?", typed,
+                         nearest.best);
+    if (typed[0] == '-' || access(typed, F_OK) == 0)
+        return error_set(error, ERROR_USAGE,
+                         "a command comes first, as in pgnq check FILE; see pgnq --help");
+    return error_set(error, ERROR_USAGE, "there is no command \"%s\"; see pgnq --help", typed);
+}
+
+static bool dispatch(int count, char **arguments, Run *run, Error *error) {
+    Text first = text_of(arguments[0]);
+    if (text_is(first, "--version"))
+        return write_all(STDOUT_FILENO, text_of("pgnq " PGNQ_VERSION "\n"), "standard output",
+                         error);
+    bool asks_help = text_is(first, "--help") || text_is(first, "-h") || text_is(first, "help");
+    if (asks_help && count == 1)
+        return print_help(NULL, STDOUT_FILENO, error);
+    const Command *command = command_find(arguments[asks_help]);
+    if (!command)
+        return refuse_command(run, count - asks_help, arguments + asks_help, error);
+    return asks_help ? print_help(command, STDOUT_FILENO, error)
+                     : run_command(command, count, arguments, run, error);
+}
+
+int main(int count, char **arguments) {
+    Error error = {0};
+    watch_signals();
+    if (count < 2) {
+        (void)print_help(NULL, STDERR_FILENO, &error);
+        return STATUS_FAILED;
+    }
+    Run run = {0};
+    bool done = dispatch(count - 1, arguments + 1, &run, &error);
+    if (!done && error.kind != ERROR_CLOSED)
+        run_complain(&run, &error);
+    if (run.needs_usage)
+        (void)print_help(command_find(run.command), STDERR_FILENO, &(Error){0});
+    Status status = !done || run.totals.bad_inputs > 0 ? STATUS_FAILED
+                    : run.answer_is_no                 ? STATUS_NO
+                                                       : STATUS_DONE;
+    run_free(&run);
+    /* End as grep and cat do when their reader goes away. */
+    if (!done && error.kind == ERROR_CLOSED)
+        end_by_signal(SIGPIPE);
+    return (int)status;
+}

@@ -1,0 +1,167 @@
+/* A run's outputs and messages. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "cli/run.h"
+
+static bool is_standard_output(const char *path) {
+    return !path || strcmp(path, "-") == 0;
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *folder_of(Run *run, const char *path) {
+    return base_name(path) == path ? "."
+                                   : arena_copy(&run->arena, text_between(path, base_name(path)));
+}
+
+/* Whether two outputs would replace one file, which need not exist yet. */
+static bool collide(Run *run, const char *a, const char *b) {
+    struct stat status;
+    if (is_standard_output(a) || is_standard_output(b))
+        return is_standard_output(a) && is_standard_output(b);
+    if (stat(a, &status) == 0)
+        return S_ISREG(status.st_mode) && same_file(a, b);
+    if (strcmp(base_name(a), base_name(b)) != 0)
+        return false;
+    const char *first = folder_of(run, a);
+    const char *second = folder_of(run, b);
+    return !first || !second || same_file(first, second);
+}
+
+static bool is_input(const Run *run, const char *path) {
+    const Inputs *inputs = run->scan.inputs;
+    if (is_standard_output(path))
+        return inputs && inputs_include_fd(inputs, STDOUT_FILENO);
+    for (size_t i = 0; i < run->common.openings.count; i++)
+        if (same_file(path, run->common.openings.items[i]))
+            return true;
+    return inputs && inputs_include(inputs, path);
+}
+
+static Sink *open_checked(Run *run, const char *path, Error *error) {
+    if (run->reads_games && !run_open_inputs(run, error))
+        return NULL;
+    if (!is_input(run, path))
+        return sink_open(path, error);
+    (void)error_set(error, ERROR_USAGE, "%s is one of the inputs, so write somewhere else",
+                    is_standard_output(path) ? "standard output" : path);
+    return NULL;
+}
+
+bool run_open_output(Run *run, Error *error) {
+    if (!run->scan.out)
+        run->scan.out = open_checked(run, run->common.output, error);
+    return run->scan.out != NULL;
+}
+
+Sink *run_open_side_output(Run *run, const char *option, const char *path, Error *error) {
+    bool is_taken =
+        run->side_output_count == RUN_SIDE_OUTPUT_LIMIT || collide(run, path, run->common.output);
+    for (size_t i = 0; i < run->side_output_count; i++)
+        is_taken |= collide(run, path, run->side_outputs[i].path);
+    if (is_taken) {
+        (void)error_set(error, ERROR_USAGE, "%s names a place that another output goes to: %s",
+                        option, path);
+        return NULL;
+    }
+    Sink *sink = open_checked(run, path, error);
+    if (sink)
+        run->side_outputs[run->side_output_count++] = (SideOutput){path, sink};
+    return sink;
+}
+
+static bool commit(Sink **sink, Error *error) {
+    Sink *open = *sink;
+    *sink = NULL;
+    return !open || sink_commit(open, error);
+}
+
+bool run_commit(Run *run, Error *error) {
+    /* The main output comes last, so that it appears only if what it lacks has been saved. */
+    for (size_t i = 0; i < run->side_output_count; i++)
+        if (!commit(&run->side_outputs[i].sink, error))
+            return false;
+    return commit(&run->scan.out, error);
+}
+
+static bool write_text(Run *run, Text text, Error *error) {
+    if (!run_open_output(run, error))
+        return false;
+    if (!sink_is_terminal(run->scan.out))
+        return sink_write(run->scan.out, text, error);
+    progress_hide(&run->progress);
+    return sink_write(run->scan.out, text, error) && sink_flush(run->scan.out, error);
+}
+
+bool run_write(Run *run, Buffer *buffer, Error *error) {
+    bool written = buffer_check(buffer, error) && write_text(run, buffer_text(buffer), error);
+    buffer_clear(buffer);
+    return written;
+}
+
+bool run_write_data(Run *run, Text data, Error *error) {
+    if (!run_open_output(run, error))
+        return false;
+    if (!sink_is_terminal(run->scan.out))
+        return write_text(run, data, error);
+    Buffer escaped = {0};
+    escape_lines(&escaped, data);
+    bool written = run_write(run, &escaped, error);
+    buffer_free(&escaped);
+    return written;
+}
+
+bool run_on_terminal(const Run *run) {
+    if (run->scan.out)
+        return sink_is_terminal(run->scan.out);
+    return is_standard_output(run->common.output) && isatty(STDOUT_FILENO);
+}
+
+bool run_in_color(const Run *run) {
+    if (run->common.color != COLOR_AUTO)
+        return run->common.color == COLOR_ALWAYS;
+    const char *no_color = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return run_on_terminal(run) && !(no_color && *no_color) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+/* Only a usage error has lines of its own. In any other, a line end comes from a file or its name.
+ */
+static void print_line(Run *run, const char *message, bool has_lines) {
+    Buffer line = {0};
+    (has_lines ? escape_lines : escape_line)(&line, text_of(message));
+    const char *text = buffer_string(&line);
+    progress_hide(&run->progress);
+    /* Nothing more can be done when standard error fails. */
+    (void)fprintf(stderr, "pgnq: %s\n", line.failed ? "out of memory" : text);
+    buffer_free(&line);
+}
+
+void run_complain(Run *run, const Error *error) {
+    print_line(run, error->message, error->kind == ERROR_USAGE);
+}
+
+void run_say(Run *run, const char *format, ...) {
+    char message[2 * ERROR_MESSAGE_SIZE] = "";
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    if (!run->common.quiet)
+        print_line(run, message, false);
+}

@@ -1,0 +1,55 @@
+/* One part of an input on its way through a scan, and the work that a thread does on it. */
+#ifndef PGNQ_SCAN_JOB_H
+#define PGNQ_SCAN_JOB_H
+
+#include "scan/source.h"
+
+typedef enum SourceIndex { SOURCE_TEXT, SOURCE_DATABASE } SourceIndex;
+enum { SOURCE_COUNT = SOURCE_DATABASE + 1 };
+
+static inline const SourceKind *source_kind(SourceIndex index) {
+    return index == SOURCE_TEXT ? &text_source : &database_source;
+}
+
+typedef struct Job {
+    SourceIndex kind;
+    void *source;  /* NULL for an input that did not open */
+    bool has_part; /* else this job ends its input, and closes the source */
+    void *parts[SOURCE_COUNT];
+    uint64_t done; /* how many of the scan's bytes lie behind it */
+
+    Buffer out;
+    Buffer messages;
+    Buffer rejects;
+    ScanTotals totals;
+    bool reaches_limit;
+    Error failure;
+
+    size_t *matches; /* the items that pass the query, when there is a limit */
+    size_t match_capacity;
+} Job;
+
+/* What each thread keeps from job to job. */
+typedef struct Worker {
+    Game game;
+    Matcher *matcher;
+    void *threads[SOURCE_COUNT];
+    void *state; /* the task's */
+    bool is_open;
+    char apart[64]; /* from the next thread's cache lines */
+} Worker;
+
+typedef struct Work {
+    const Scan *scan;
+    const Task *task;
+    uint64_t quota; /* how many more games may pass the query; behind a gate */
+} Work;
+
+/* A failure shows in the job. */
+void job_work(Work *work, Job *job, Worker *worker, const Ticket *ticket);
+
+void job_free(Job *job);
+/* Closes the task's state too. */
+bool worker_free(Worker *worker, const Task *task, Error *error);
+
+#endif

@@ -1,0 +1,207 @@
+#include "scan/scan.h"
+
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "scan/job.h"
+#include "scan/shard.h"
+
+typedef struct Scanner {
+    Work work;
+    ShardPlan plan;
+    Job *jobs;
+    Worker *workers;
+
+    /* For taking. */
+    SourceIndex kind;
+    void *source; /* the input that is being cut into parts, or NULL */
+    size_t file;
+    uint64_t base; /* how many bytes the files before it have */
+
+    /* For finishing. */
+    ScanTotals *totals;
+    bool input_failed; /* the rest of this input is dropped */
+    Buffer escaped;
+} Scanner;
+
+/* A failure that concerns one input waits in the job, to be reported in its turn. */
+static Step keep_input_error(Job *job, Error *error) {
+    if (error->kind != ERROR_INPUT)
+        return STEP_FAILED;
+    job->failure = *error;
+    return STEP_GO_ON;
+}
+
+/* STEP_GO_ON with no source is an input that did not open. */
+static Step open_next(Scanner *scanner, Job *job, Error *error) {
+    const Scan *scan = scanner->work.scan;
+    Input input;
+    bool opened = inputs_next(scan->inputs, &input, error);
+    if ((opened && input.kind == INPUT_END) || input.file >= scanner->plan.file_end)
+        return STEP_END;
+    if (!opened)
+        return keep_input_error(job, error);
+    for (; scanner->file < input.file; scanner->file++)
+        scanner->base += inputs_file_size(scan->inputs, scanner->file);
+    Stretch stretch =
+        shard_stretch(&scanner->plan, scanner->base, inputs_file_size(scan->inputs, input.file));
+    scanner->kind = input.kind == INPUT_TEXT ? SOURCE_TEXT : SOURCE_DATABASE;
+    scanner->source =
+        source_kind(scanner->kind)->open(scan, scanner->work.task, &input, stretch, error);
+    return scanner->source ? STEP_GO_ON : keep_input_error(job, error);
+}
+
+static Step take(void *context, const Ticket *ticket, Error *error) {
+    Scanner *scanner = context;
+    Job *job = &scanner->jobs[ticket->slot];
+    job->has_part = job->reaches_limit = false;
+    job->failure.kind = ERROR_NONE;
+    job->totals = (ScanTotals){0};
+    Step step = scanner->source ? STEP_GO_ON : open_next(scanner, job, error);
+    if (step != STEP_GO_ON || !scanner->source)
+        return step;
+    uint64_t done = 0;
+    step =
+        source_kind(scanner->kind)->take(scanner->source, &job->parts[scanner->kind], &done, error);
+    if (step == STEP_FAILED && keep_input_error(job, error) == STEP_FAILED)
+        return STEP_FAILED;
+    job->kind = scanner->kind;
+    job->source = scanner->source;
+    job->done = scanner->base + done;
+    job->has_part = step == STEP_GO_ON;
+    if (!job->has_part)
+        scanner->source = NULL;
+    return STEP_GO_ON;
+}
+
+static void work(void *context, const Ticket *ticket) {
+    Scanner *scanner = context;
+    job_work(&scanner->work, &scanner->jobs[ticket->slot], &scanner->workers[ticket->thread],
+             ticket);
+}
+
+static bool help(void *context) {
+    return inputs_help(((Scanner *)context)->work.scan->inputs);
+}
+
+static bool write_out(Scanner *scanner, Sink *sink, Text text, bool is_escaped, Error *error) {
+    if (text.size == 0)
+        return true;
+    if (!is_escaped && sink_is_terminal(sink)) {
+        buffer_clear(&scanner->escaped);
+        escape_lines(&scanner->escaped, text);
+        if (!buffer_check(&scanner->escaped, error))
+            return false;
+        text = buffer_text(&scanner->escaped);
+    }
+    return sink_write(sink, text, error) && sink_flush(sink, error);
+}
+
+static void add_totals(ScanTotals *sum, const ScanTotals *more) {
+    sum->games += more->games;
+    sum->matched += more->matched;
+    sum->skipped += more->skipped;
+    sum->truncated += more->truncated;
+    sum->incomplete += more->incomplete;
+    sum->strays += more->strays;
+}
+
+static bool deliver(Scanner *scanner, const Job *job, Error *error) {
+    const Scan *scan = scanner->work.scan;
+    const Task *task = scanner->work.task;
+    const ScanListener *listener = &scan->listener;
+    if (!buffer_check(&job->out, error) || !buffer_check(&job->messages, error) ||
+        !buffer_check(&job->rejects, error))
+        return false;
+    add_totals(scanner->totals, &job->totals);
+    Text out = buffer_text(&job->out);
+    bool prints = out.size > 0 && !task->merge && sink_is_terminal(scan->out);
+    if (job->messages.size > 0 || prints)
+        listener->messages(listener->context, buffer_text(&job->messages));
+    if (task->merge ? out.size > 0 && !task->merge(task->context, out, error)
+                    : !write_out(scanner, scan->out, out, task->draws_terminal, error))
+        return false;
+    if (listener->progress) {
+        const ShardPlan *plan = &scanner->plan;
+        listener->progress(listener->context, scanner->totals->games,
+                           job->done > plan->begin ? job->done - plan->begin : 0,
+                           plan->end - plan->begin);
+    }
+    return write_out(scanner, scan->rejects, buffer_text(&job->rejects), false, error);
+}
+
+static void end_input(Scanner *scanner, Job *job) {
+    const SourceKind *kind = source_kind(job->kind);
+    if (!job->source)
+        return;
+    if (!scanner->input_failed && job->failure.kind == ERROR_NONE && kind->verify)
+        (void)kind->verify(job->source, &job->failure);
+    kind->close(job->source);
+}
+
+static Step finish(void *context, size_t slot, Error *error) {
+    Scanner *scanner = context;
+    const ScanListener *listener = &scanner->work.scan->listener;
+    Job *job = &scanner->jobs[slot];
+    if (!job->has_part)
+        end_input(scanner, job);
+    job->source = NULL;
+    if (job->has_part && !scanner->input_failed && !deliver(scanner, job, error))
+        return STEP_FAILED;
+    buffer_clear(&job->out);
+    buffer_clear(&job->messages);
+    buffer_clear(&job->rejects);
+    if (job->failure.kind != ERROR_NONE && job->failure.kind != ERROR_INPUT) {
+        *error = job->failure;
+        return STEP_FAILED;
+    }
+    if (job->failure.kind == ERROR_INPUT && !scanner->input_failed) {
+        scanner->totals->bad_inputs++;
+        listener->bad_input(listener->context, &job->failure);
+    }
+    scanner->input_failed =
+        job->has_part && (scanner->input_failed || job->failure.kind == ERROR_INPUT);
+    return job->reaches_limit ? STEP_END : STEP_GO_ON;
+}
+
+/* The first failure is the one to report. */
+static bool clean_up(Scanner *scanner, bool sound, Error *error) {
+    size_t threads = scanner->work.scan->threads;
+    for (size_t i = 0; i < threads; i++) {
+        Error later;
+        sound &= worker_free(&scanner->workers[i], scanner->work.task, sound ? error : &later);
+    }
+    for (size_t i = 0; i < pipeline_slot_count(threads); i++) {
+        Job *job = &scanner->jobs[i];
+        if (job->source && !job->has_part)
+            source_kind(job->kind)->close(job->source);
+        job_free(job);
+    }
+    if (scanner->source)
+        source_kind(scanner->kind)->close(scanner->source);
+    buffer_free(&scanner->escaped);
+    return sound;
+}
+
+bool scan_run(const Scan *scan, const Task *task, ScanTotals *totals, Error *error) {
+    *totals = (ScanTotals){0};
+    Scanner scanner = {.work = {scan, task, scan->limit}, .totals = totals};
+    if (!shard_plan(scan->inputs, scan->shard, &scanner.plan, error))
+        return false;
+    PipelineStages stages = {.context = &scanner, .take = take, .work = work, .finish = finish};
+    /* Unpacking ahead would blur the positions by which packed files are shared out. */
+    if (scan->shard.count > 0) {
+        inputs_seek_file(scan->inputs, scanner.plan.first_file);
+    } else {
+        inputs_expect_helpers(scan->inputs, scan->threads);
+        stages.help = help;
+    }
+    scanner.jobs = calloc(pipeline_slot_count(scan->threads), sizeof *scanner.jobs);
+    scanner.workers = calloc(scan->threads, sizeof *scanner.workers);
+    bool sound = scanner.jobs && scanner.workers
+                     ? clean_up(&scanner, pipeline_run(&stages, scan->threads, error), error)
+                     : error_memory(error);
+    free(scanner.jobs);
+    free(scanner.workers);
+    return sound;
+}

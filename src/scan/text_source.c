@@ -1,0 +1,170 @@
+/* PGN text as a source of games. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+
+#include "pgn/reader.h"
+#include "pgn/stray.h"
+#include "scan/cutter.h"
+#include "scan/source.h"
+
+/* A chunk and its frames fit in a core's own cache. */
+enum { USUAL_PART_SIZE = 256 << 10, HEAD_SIZE = 512 };
+
+typedef struct TextSource {
+    Cutter cutter;
+    char *name;
+    Stretch stretch;
+    bool stopped; /* at the end of the stretch, before that of the input */
+
+    /* Of the parts that have been numbered. */
+    uint64_t games;
+    uint64_t lines;
+    char head[HEAD_SIZE]; /* the first text that is no game */
+    size_t head_size;
+} TextSource;
+
+static void close_text(void *opened) {
+    TextSource *source = opened;
+    cutter_free(&source->cutter);
+    free(source->name);
+    free(source);
+}
+
+static void *open_text(const Scan *scan, const Task *task, const Input *input, Stretch stretch,
+                       Error *error) {
+    TextSource *source = calloc(1, sizeof *source);
+    char *name = source ? strdup(input->name) : NULL;
+    if (!name) {
+        free(source);
+        (void)error_memory(error);
+        return NULL;
+    }
+    /* Files under /proc and the like have bytes, but no size. */
+    bool is_plain = input->plain_fd >= 0 && input->plain_size > 0;
+    source->name = name;
+    source->stretch = stretch;
+    source->cutter = (Cutter){.inputs = scan->inputs,
+                              .name = name,
+                              .language = scan->language,
+                              .target = scan->part_size ? scan->part_size
+                                        : task->slow    ? 1
+                                                        : USUAL_PART_SIZE,
+                              .fd = is_plain ? fcntl(input->plain_fd, F_DUPFD_CLOEXEC, 0) : -1,
+                              .size = input->plain_size,
+                              .offset = is_plain ? 0 : inputs_file_position(scan->inputs)};
+    if (is_plain && source->cutter.fd < 0) {
+        (void)error_system(error, ERROR_INPUT, errno, "%s: cannot open", name);
+        close_text(source);
+        return NULL;
+    }
+    return source;
+}
+
+static bool is_before_end(const Stretch *stretch, uint64_t offset) {
+    return offset < stretch->end || stretch->end == stretch->size;
+}
+
+static bool is_in_stretch(const Stretch *stretch, uint64_t offset) {
+    return offset >= stretch->begin && is_before_end(stretch, offset);
+}
+
+static Step take_text(void *opened, void **part, uint64_t *done, Error *error) {
+    TextSource *source = opened;
+    source->stopped = !is_before_end(&source->stretch, source->cutter.offset);
+    if (source->stopped)
+        return STEP_END;
+    if (!*part && !(*part = calloc(1, sizeof(Piece)))) {
+        (void)error_memory(error);
+        return STEP_FAILED;
+    }
+    Step step = cutter_take(&source->cutter, *part, error);
+    *done = source->cutter.offset;
+    return step;
+}
+
+/* The last game before a break would pass for a whole one that lacks its result. */
+static void drop_unfinished_game(Chunk *chunk) {
+    const Frame *last = chunk->frame_count > 0 ? &chunk->frames[chunk->frame_count - 1] : NULL;
+    if (last && !last->is_stray && last->result == RESULT_ABSENT) {
+        chunk->frame_count--;
+        chunk->game_count--;
+    }
+}
+
+static bool prepare_text(void *opened, void *part, void **thread, size_t *count, Error *error) {
+    const TextSource *source = opened;
+    Piece *piece = part;
+    if (!*thread && !(*thread = reader_create(source->cutter.language, error)))
+        return false;
+    piece->chunk.file = source->name;
+    if (!cutter_read(&source->cutter, piece, error) || !reader_frame(*thread, &piece->chunk, error))
+        return false;
+    if (piece->is_cut_off)
+        drop_unfinished_game(&piece->chunk);
+    *count = piece->chunk.frame_count;
+    return true;
+}
+
+static void number_text(void *opened, void *part) {
+    TextSource *source = opened;
+    Piece *piece = part;
+    Chunk *chunk = &piece->chunk;
+    chunk->first_game = source->games + 1;
+    chunk->first_line = source->lines + 1;
+    source->games += chunk->game_count;
+    source->lines += chunk->line_count + piece->lost_lines;
+    if (source->games == 0 && source->head_size == 0 && chunk->frame_count > 0) {
+        Text text = chunk_slice(chunk, chunk->frames[0].whole);
+        source->head_size = min_size(text.size, sizeof source->head);
+        memcpy(source->head, text.data, source->head_size);
+    }
+}
+
+/* Exact in a plain file. In a packed one, the piece's games are spread over its packed bytes. */
+static uint64_t offset_on_disk(const Piece *piece, uint64_t at) {
+    uint64_t packed = piece->end - piece->begin;
+    uint64_t size = piece->chunk.text.size;
+    return piece->begin + packed / size * at + packed % size * at / size;
+}
+
+static ItemKind text_item(void *opened, void *part, void *thread, size_t index, Game *game) {
+    const Stretch *stretch = &((const TextSource *)opened)->stretch;
+    const Piece *piece = part;
+    const Frame *frame = &piece->chunk.frames[index];
+    bool all_inside = is_in_stretch(stretch, piece->begin) && is_in_stretch(stretch, piece->end);
+    if (!all_inside && !is_in_stretch(stretch, offset_on_disk(piece, frame->whole.at)))
+        return ITEM_FOREIGN;
+    reader_pick(thread, &piece->chunk, index, game);
+    return frame->is_stray ? ITEM_STRAY : ITEM_GAME;
+}
+
+static bool verify_text(void *opened, Error *error) {
+    const TextSource *source = opened;
+    if (source->games > 0 || source->head_size == 0 || source->stopped ||
+        !is_in_stretch(&source->stretch, source->cutter.offset))
+        return true;
+    return error_set(error, ERROR_INPUT, "%s: holds no PGN game; it looks like %s", source->name,
+                     stray_describe((Text){source->head, source->head_size}));
+}
+
+static void free_piece(void *part) {
+    chunk_free(&((Piece *)part)->chunk);
+    free(part);
+}
+
+static void free_reader(void *thread) {
+    reader_free(thread);
+}
+
+const SourceKind text_source = {
+    .open = open_text,
+    .take = take_text,
+    .prepare = prepare_text,
+    .number = number_text,
+    .item = text_item,
+    .verify = verify_text,
+    .close = close_text,
+    .free_part = free_piece,
+    .free_thread = free_reader,
+};

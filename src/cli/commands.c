@@ -2,10 +2,12 @@
 #include "cli/common_options.h"
 
 extern const Command analyze_command;
+extern const Command annotate_command;
 extern const Command check_command;
 extern const Command clean_command;
 extern const Command dedupe_command;
 extern const Command export_command;
+extern const Command find_command;
 extern const Command merge_command;
 extern const Command perft_command;
 extern const Command show_command;
@@ -15,9 +17,22 @@ extern const Command stats_command;
 extern const Command tree_command;
 
 static const Command *const commands[] = {
-    &check_command, &clean_command,   &export_command, &stats_command,
-    &tree_command,  &dedupe_command,  &sort_command,   &split_command,
-    &show_command,  &analyze_command, &merge_command,  &perft_command,
+    /* clang-format off */
+    &check_command,
+    &clean_command,
+    &annotate_command,
+    &export_command,
+    &find_command,
+    &stats_command,
+    &tree_command,
+    &dedupe_command,
+    &sort_command,
+    &split_command,
+    &show_command,
+    &analyze_command,
+    &merge_command,
+    &perft_command,
+    /* clang-format on */
 };
 
 const Command *command_at(size_t index) {

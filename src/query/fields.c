@@ -63,7 +63,7 @@ bool fields_parse(const char *text, const char *option, unsigned allow, Fields *
     } else {
         fields_free(fields);
     }
-    tree_free(&tree);
+    term_tree_free(&tree);
     return parsed;
 }
 

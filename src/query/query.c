@@ -86,7 +86,7 @@ void query_free(Query *query) {
     if (!query)
         return;
     clues_free(query->tree.clues);
-    tree_free(&query->tree);
+    term_tree_free(&query->tree);
     free(query);
 }
 

@@ -8,7 +8,7 @@
  * Each flip inside another can double the weight. */
 enum { HEIGHT_LIMIT = 2000, WEIGHT_LIMIT = 2000000 };
 
-void tree_free(Tree *tree) {
+void term_tree_free(Tree *tree) {
     regex_free_list(tree->regexes);
     for (TextList *list = tree->lists; list; list = list->next)
         dictionary_free(&list->texts);

@@ -19,7 +19,7 @@ typedef struct Tree {
     QueryOptions options;
 } Tree;
 
-void tree_free(Tree *tree);
+void term_tree_free(Tree *tree);
 
 /* Builds nodes from one text. A function that fails fills the error and returns NULL, and one that
  * is given a NULL node returns NULL, so that a failure passes up by itself. */

@@ -1,0 +1,78 @@
+import os
+import random
+import signal
+import subprocess
+import unittest
+
+from games import game, line, values
+from harness import PGNQ, CliTest
+
+
+class Sort(CliTest):
+    def assert_order(self, tag, ordered, last=()):
+        """`last` are those that stay at the end in either direction."""
+        mixed = random.Random(1).sample(ordered, len(ordered))
+        text = "".join(game(**{tag: value}) for value in [*last, *mixed])
+        for sign, wanted in (("", ordered), ("-", ordered[::-1])):
+            got = values(self.output("sort", "--by", sign + tag, stdin=text), tag)
+            self.assertEqual(got, [*wanted, *last])
+
+    def test_rounds(self):
+        rounds = ["1", "2", "3", "3.2", "3.10", "3a", "09", "10", "R2", "R10"]
+        self.assert_order("Round", rounds, ["-", "?"])
+
+    def test_dates(self):
+        dates = ["1999.12.31", "2024.1.5", "2024-01-09", "2024.01.??", "2024.10.01", "2024.??.??"]
+        self.assert_order("Date", dates, ["May", "????.??.??"])
+
+    def test_names(self):
+        names = ["10x", "9", "ab", "Ab, C", "Ábc", "abd", "Łuk", "ZED", "игрок", "Яр"]
+        self.assert_order("White", names, ["?", ""])
+
+    def test_ratings_and_other_figures(self):
+        self.assert_order("WhiteElo", ["900", "1000", "2500"], ["0", "-"])
+        self.assert_order("WhiteRatingDiff", ["-12", "-3", "+0", "+4", "+11"])
+        self.assert_order("TimeControl", ["60+0", "180+2", "180+10", "1800"])
+
+    def test_several_values_and_ties(self):
+        rows = [("a", 2), ("B", 4), ("ab", 6), ("A", 4), ("á", 2)]
+        text = "".join(game(line(plies), White=name, Round=i) for i, (name, plies) in enumerate(rows))
+        got = self.output("sort", "--by", "White,-plies", stdin=text)
+        self.assertEqual(values(got, "Round"), ["3", "0", "4", "2", "1"])
+
+    def test_games_keep_their_text(self):
+        first, second = game("1.e4   {as  it is} Ke9", Round=1), game("d2d4", Round=2)
+        self.assertEqual(self.output("sort", "--by", "Round", stdin=second + first), first + second)
+
+    def test_memory_and_threads_change_nothing(self):
+        rng = random.Random(2)
+        games = [(rng.randint(1, 30), i) for i in range(5000)]
+        text, wanted = ("".join(game(line(8), Round=r, Id=i) for r, i in order)
+                        for order in (games, sorted(games)))
+        for more in (["-j1"], ["-j3", "--memory", "8K"]):
+            self.assertEqual(self.output("sort", "--by", "Round", *more, stdin=text), wanted)
+        self.assertEqual(os.listdir(self.temporary), [])
+
+    def test_refusals(self):
+        self.assertIn(b"--by", self.run_pgnq("sort", stdin=game(), status=2).stderr)
+        self.run_pgnq("sort", "--by", "player", stdin=game(), status=2)
+
+    def test_a_failed_spill_leaves_no_output(self):
+        env = {**self.env, "TMPDIR": "gone"}
+        done = self.run_pgnq("sort", "--by", "Round", "--memory", "8K", "-o", "out.pgn",
+                             stdin=game(line(30)) * 5000, env=env, status=2)
+        self.assertIn(b"TMPDIR", done.stderr)
+        self.assertEqual(os.listdir(self.folder), [])
+
+    def test_an_interrupt_leaves_no_file(self):
+        command = [PGNQ, "sort", "--by", "Round", "--memory", "8K", "-o", "out.pgn"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=self.folder, env=self.env) as sort:
+            sort.stdin.write(game(line(30)).encode() * 30_000)
+            sort.stdin.flush()
+            sort.send_signal(signal.SIGINT)
+            self.assertEqual(sort.wait(), -signal.SIGINT)
+        self.assertEqual(os.listdir(self.folder) + os.listdir(self.temporary), [])
+
+
+if __name__ == "__main__":
+    unittest.main()

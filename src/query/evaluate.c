@@ -199,15 +199,12 @@ static inline bool evaluate(Matcher *matcher, const Node *node, Spot spot) {
 }
 
 bool matcher_holds(Matcher *matcher, const Node *condition, Spot spot) {
-    Memo *memo = condition->memo && !(condition->reads & READS_SPOT)
-                     ? &matcher->memos[condition->memo - 1]
-                     : NULL;
-    if (memo && memo->round == matcher->round)
-        return memo->answer;
-    bool answer = evaluate(matcher, condition, spot);
-    if (memo) {
+    if (!condition->memo || (condition->reads & READS_SPOT))
+        return evaluate(matcher, condition, spot);
+    Memo *memo = &matcher->memos[condition->memo - 1];
+    if (memo->round != matcher->round) {
+        memo->answer = evaluate(matcher, condition, spot);
         memo->round = matcher->round;
-        memo->answer = answer;
     }
-    return answer;
+    return memo->answer;
 }

@@ -19,7 +19,7 @@ bool material_is(const Material *material, const Position *position) {
 }
 
 Material material_flipped(Material material) {
-    Material flipped;
+    Material flipped = {0};
     memcpy(flipped.counts[WHITE], material.counts[BLACK], PIECE_TYPE_COUNT);
     memcpy(flipped.counts[BLACK], material.counts[WHITE], PIECE_TYPE_COUNT);
     return flipped;

@@ -68,10 +68,9 @@ static Value built_in_value(const Node *term, const Probe *probe) {
     if (info->group != OF_GAME && !walk_has_board(probe->walk))
         return value_missing();
     buffer_clear(probe->scratch);
-    if (!term->value.flipped)
+    if (LIKELY(!term->value.flipped))
         return info->get(probe);
-    Probe mirrored = {walk_mirror(probe->walk), probe->spot, probe->which, probe->scratch};
-    return info->get(&mirrored);
+    return info->get(&(Probe){walk_mirror(probe->walk), probe->spot, probe->which, probe->scratch});
 }
 
 static Value measured_value(const Node *term, const Probe *probe) {

@@ -109,8 +109,9 @@ Move walk_move(Walk *walk, Spot spot) {
     if (walk_is_main(walk, spot))
         return as_seen(walk, walk->game->moves[spot - 1]);
     const SideSpot *side = walk_side(walk, spot);
-    return side->note == NO_NOTE ? (Move){.kind = MOVE_NULL}
-                                 : as_seen(walk, walk->game->notes[side->note].move);
+    if (side->note == NO_NOTE)
+        return (Move){.kind = MOVE_NULL};
+    return as_seen(walk, walk->game->notes[side->note].move);
 }
 
 static Position start_position(const Walk *walk) {

@@ -25,7 +25,7 @@ static void add_cell(Buffer *rows, Text text) {
 static void add_tag_cell(Buffer *rows, Game *game, TagId id) {
     Text value = game_tag_value(game, id);
     Text shown = utf8_prefix(value, CELL_SIZE);
-    add_cell(rows, tag_value_is_missing(value) ? (Text){0} : shown);
+    add_cell(rows, tag_value_is_missing(value) ? text_of("") : shown);
     if (shown.size < value.size)
         buffer_add(rows, "...");
 }

@@ -156,6 +156,7 @@ static bool compile_query(Run *run, const FindSettings *settings, Error *error) 
 
 static bool search(Find *find, const FindSettings *settings, Error *error) {
     Run *run = find->run;
+    run->explains_no_match = true;
     Task task = {.context = find,
                  .worker_size = sizeof(FindWorker),
                  .open_worker = open_worker,

@@ -82,7 +82,7 @@ static bool parse_list(Parser *parser, Node *(*parse)(Parser *), bool of_texts, 
         if (!build_append(parser->builder, list, parse_nested(parser, parse)))
             return false;
     } while (accept(parser, WORD_COMMA));
-    return expect_close(parser, open, "a comma or )");
+    return expect_close(parser, open, "a comma or a closing bracket");
 }
 
 static Node *parse_name(Parser *parser) {
@@ -113,8 +113,9 @@ static Node *parse_signed(Parser *parser) {
     if (!accept(parser, WORD_OPEN))
         return unexpected(parser, "a value");
     Node *inner = parse_nested(parser, parse_sequence);
-    return inner && expect_close(parser, word.source, "and, or, or )") ? checked(parser, inner)
-                                                                       : NULL;
+    return inner && expect_close(parser, word.source, "\"and\", \"or\" or a closing bracket")
+               ? checked(parser, inner)
+               : NULL;
 }
 
 static Node *parse_sum(Parser *parser) {
@@ -135,7 +136,7 @@ static Node *parse_membership(Parser *parser, Node *left) {
     bool negated = accept(parser, WORD_NOT);
     if (!accept(parser, WORD_IN))
         return build_fault(parser->builder, parser->previous,
-                           "join conditions with and or or, as in check and not capture");
+                           "join the two conditions, as in check and not capture");
     if (!accept(parser, WORD_OPEN))
         return unexpected(parser, "a list such as (1, 2)");
     NodeList items = {0};
@@ -159,7 +160,7 @@ static Node *parse_relations(Parser *parser, Node *left) {
     while (parser->word.kind == WORD_RELATION) {
         Word sign = advance(parser);
         if (links.count && (way == 0 || way != direction(sign.relation)))
-            return build_fault(parser->builder, sign.source, "join two comparisons with and");
+            return build_fault(parser->builder, sign.source, "join two comparisons with \"and\"");
         Node *right = parse_operand(parser, left);
         if (!right || !build_append(parser->builder, &links,
                                     typing_comparison(parser->builder, sign.relation, left, right)))
@@ -260,7 +261,8 @@ Node *parse_condition(Builder *builder) {
         return build_fault(builder, parser.word.source, "this bracket closes nothing");
     if (node && parser.word.kind != WORD_END) {
         bool lacks_sign = node_is_term(node) && node->type != VALUE_BOOLEAN;
-        return unexpected(&parser, lacks_sign ? "a sign such as = or ~" : "and, or, or the end");
+        return unexpected(&parser,
+                          lacks_sign ? "a sign such as = or ~" : "\"and\", \"or\" or the end");
     }
     return typing_condition(builder, node);
 }

@@ -33,9 +33,9 @@ static Node *not_a_condition(Builder *builder, const Node *node) {
                            "a tag by itself is no condition; compare it, write has(%.*s), or find "
                            "a name with player ~ \"%.*s\"",
                            TEXT_ARGS(shown), TEXT_ARGS(build_shown(node->tag.name)));
-    return build_fault(builder, node->source,
-                       "%.*s is %s, not a condition; compare it, or write has(%.*s)",
-                       TEXT_ARGS(shown), typing_name(node), TEXT_ARGS(shown));
+    return build_fault(builder, node->source, "%.*s is %s, not a condition; compare it%s",
+                       TEXT_ARGS(shown), typing_name(node),
+                       node->reads & READS_NOTES ? ", or put it in has()" : "");
 }
 
 Node *typing_condition(Builder *builder, Node *node) {

@@ -81,10 +81,13 @@ find prints games as they stand in the input.
 When nothing matches, a likely slip is named.
 
   $ pgnq find 'Elo > 2500' games.pgn
+  2> pgnq: no game has the tag Elo; did you mean elo?
   [1]
   $ pgnq find 'White = Carlsen' games.pgn
+  2> pgnq: no game has the tag Carlsen; for text, write "Carlsen"
   [1]
   $ pgnq find 'player = "player a"' games.pgn
+  2> pgnq: no player is exactly "player a", but player ~ "player a" would match
   [1]
   $ pgnq find 'player = "Player A" and has(Annotator) and stalemate' games.pgn
   [1]

@@ -32,7 +32,7 @@ Names.
   pgnq: bad query: pinned is a function, as in pinned("n")
     pinned
     ^~~~~~
-  pgnq: bad query: expected and, or, or the end; did you mean and?
+  pgnq: bad query: expected "and", "or" or the end; did you mean and?
     check adn capture
           ^~~
   pgnq: bad query: to search in a text, write ~
@@ -70,10 +70,10 @@ Grammar.
   pgnq: bad query: expected a number of positions from 1, not 0
     check for 0
               ^
-  pgnq: bad query: join conditions with and or or, as in check and not capture
+  pgnq: bad query: join the two conditions, as in check and not capture
     check not capture
           ^~~
-  pgnq: bad query: join two comparisons with and
+  pgnq: bad query: join two comparisons with "and"
     1 < ply > 3
             ^
   pgnq: bad query: @ means nothing here; put text in quotes
@@ -91,7 +91,7 @@ Types.
   $ bad 'plies' 'mate' 'Carlsen' '"carlsen"' '1-0' 'elo > "high"' 'san = 3' 'check = 1' 'result > 1-0' \
   >   'year > 2020-01-01' 'Date > 20200101' 'Date > 2020-02-30' 'Date > 31.01.2020' 'turn + 1 = 2' \
   >   'check ~ "a"' 'White ~ Black' 'TimeControl = 180+2' 'nag + 1 = 2'
-  pgnq: bad query: plies is a number, not a condition; compare it, or write has(plies)
+  pgnq: bad query: plies is a number, not a condition; compare it
     plies
     ^~~~~
   pgnq: bad query: mate is the number of moves in [%eval #3]; did you mean checkmate?

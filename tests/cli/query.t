@@ -99,7 +99,7 @@ Positions.
   after("1. e4 c5 2. Nf3 d6") -> 1:4
   position("4k3/R7/1r6/4K3/4P3/8/8/8 w - - 9 9") -> 4:0
   position("4k3/R7/4P3/4K3/8/8/8/4r3") -> 4:10 4:14
-  position("4k3/R7/4P3/4K3/8/8/8/4r3 b") ->
+  position("4k3/R7/1r6/4K3/4P3/8/8/8 b") ->
   position("8/2q1P1k1/8/6Pp/8/8/8/K7 w - h6") -> 6:1
   position("8/2q1P1k1/8/6Pp/8/8/8/K7 w - -") ->
   position("8/2q1P1k1/8/6Pp/8/8/8/K7 w -") -> 6:1
@@ -112,9 +112,6 @@ Positions.
   balance >= 5 and game = 6 -> 6:8
   white_cannot_win -> 5:14 7:1 7:2 7:3
   halfmoves = 15 -> 4:20
-  2> pgnq: bad query: this is no FEN: White is in check, but Black is to move
-  2>   position("4k3/R7/4P3/4K3/8/8/8/4r3 b")
-  2>            ^~~~~~~~~~~~~~~~~~~~~~~~~~~~
 
 Moves, by meaning.
 
@@ -162,7 +159,7 @@ Time, and what binds tighter.
   >   'promotion then capture' 'promotion then promotion' 'ply = 0 and ever(en_passant)' \
   >   'ply = 0 and never(capture or castling)' 'promotion or checkmate and game = 2' \
   >   'en_passant or promotion next capture or final' 'en_passant then check next ply = 7'
-  capture for 3 ->
+  capture for 2 and game < 3 -> 1:7 2:14
   not capture for 22 -> 4:21 4:22
   move("Bxh7") next capture next check -> 2:15
   promotion then capture -> 6:8 7:3

@@ -8,11 +8,13 @@ static void clocks_are_read_in_each_spelling(void **state) {
         const char *comment;
         double seconds;
     } cases[] = {
-        {"[%clk 1:02:03]", 3723}, {"[%emt 0:00:09] [%clk\n00:15:49]", 949},
-        {"[%clk 0:09:56.4]", 596.4}, {"good [%clk 2:03] move", 123}, {"[%clk -0:00:02]", -2},
+        {"[%clk 1:02:03]", 3723},    {"[%emt 0:00:09] [%clk\n00:15:49]", 949},
+        {"[%clk 0:09:56.4]", 596.4}, {"good [%clk 2:03] move", 123},
+        {"[%clk -0:00:02]", -2},
     };
-    static const char *const others[] = {"[%clk]", "[%clk 12]", "[%clk 1:2:3:4]", "[%clk 0:-1]",
-                                         "[%clk 0:00:]", "[%clkx 0:00:01]", "0:00:01"};
+    static const char *const others[] = {"[%clk]",      "[%clk 12]",    "[%clk 1:2:3:4]",
+                                         "[%clk 0:-1]", "[%clk 0:00:]", "[%clkx 0:00:01]",
+                                         "0:00:01"};
     double seconds = 0;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_true(comment_clock(text_of(cases[i].comment), &seconds) &&
@@ -27,9 +29,9 @@ static void scores_are_read_in_each_spelling(void **state) {
         const char *argument;
         Score score;
     } cases[] = {
-        {"0.17", {.pawns = 0.17}}, {"-12.5", {.pawns = -12.5}}, {"+3", {.pawns = 3}},
+        {"0.17", {.pawns = 0.17}},    {"-12.5", {.pawns = -12.5}},  {"+3", {.pawns = 3}},
         {"0.35,22", {.pawns = 0.35}}, {"-35,22", {.pawns = -0.35}}, {"#3", {true, 3, 0}},
-        {"#-3", {true, -3, 0}}, {"-#4,40", {true, -4, 0}}, {"#0", {true, 0, 0}},
+        {"#-3", {true, -3, 0}},       {"-#4,40", {true, -4, 0}},    {"#0", {true, 0, 0}},
     };
     static const char *const others[] = {"", ".", "#", "#1.5", "-#-3", "1,x", "32767,0", "nan"};
     Score score;

@@ -65,7 +65,7 @@ static Position position_below(const Position *position, const TreeNode *node) {
 
 /* The root keeps an en passant square only if it is to be shown. */
 static FenText root_fen(const Tree *tree) {
-    FenText fen;
+    FenText fen = {0};
     *write_fen(fen.text, &tree->root, EN_PASSANT_ALWAYS) = '\0';
     return fen;
 }

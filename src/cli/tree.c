@@ -45,20 +45,41 @@ static const Option options[] = {
     {0},
 };
 
-static bool read_root(const Run *run, const TreeSettings *settings, Position *root, Error *error) {
-    Fen fen = {.position = *position_start()};
-    if (settings->position && !fen_parse(text_of(settings->position), false, &fen, error))
-        return error_prefix(error, "--position");
-    if (settings->position && fen.field_count < 2)
-        return error_set(error, ERROR_USAGE, "--position: the FEN does not say whose turn it is");
+static bool might_castle(const Position *position, Color color) {
+    Bitboard home = color == WHITE ? RANK_1 : RANK_1 << 56;
+    return (position_pieces(position, color, KING) & home) &&
+           (position_pieces(position, color, ROOK) & home);
+}
+
+/* A field may be left out only where it can have one value. */
+static bool read_position(const char *text, Position *root, Error *error) {
+    Fen fen;
+    if (!fen_parse(text_of(text), false, &fen, error))
+        return false;
     *root = fen.position;
-    if (settings->after && settings->position)
+    if (fen.field_count < 2)
+        return error_set(error, ERROR_USAGE, "the FEN does not say whose turn it is");
+    if (fen.field_count < 3 && (might_castle(root, WHITE) || might_castle(root, BLACK)))
+        return error_set(error, ERROR_USAGE, "the FEN does not say who may still castle");
+    return true;
+}
+
+static bool read_root(const Run *run, const TreeSettings *settings, Position *root, Error *error) {
+    *root = *position_start();
+    if (settings->position && settings->after)
         return error_set(error, ERROR_USAGE, "give --position or --after, not both");
+    if (settings->position && !read_position(settings->position, root, error))
+        return error_prefix(error, "--position");
     if (settings->after &&
         !position_after(text_of(settings->after), run->scan.language, root, error))
         return error_prefix(error, "--after");
     if (run->common.en_passant == EN_PASSANT_LEGAL)
         root->passed = position_en_passant(root);
+    /* The root is what its FEN says, so that `merge` writes castling in the same way. */
+    Fen printed;
+    if (!fen_parse(text_of(fen_text(root).text), false, &printed, error))
+        return false;
+    root->chess960 = printed.position.chess960;
     return true;
 }
 

@@ -1,10 +1,11 @@
 #include "engine/reply.h"
 
 #include "base/utf8.h"
+#include "chess/ending.h"
 #include "chess/moves.h"
 #include "chess/san.h"
 
-enum { QUOTE_SIZE = 40, SCORE_LIMIT = 100 * 1000 * 1000 };
+enum { QUOTE_SIZE = 40, THREEFOLD_PLIES = 8, SCORE_LIMIT = 100 * 1000 * 1000 };
 
 const char *reply_name(ReplyKind kind) {
     static const char *const names[] = {"id",       "uciok",          "readyok",
@@ -135,16 +136,23 @@ static bool is_forced(const Position *position) {
     return list.count == 1;
 }
 
+/* Some engines give no move where the game may be drawn by rule. */
+static bool claims_draw(const Search *search, Text move) {
+    const Opinion *opinion = &search->opinion;
+    return (text_is(move, "0000") || text_is(move, "(none)")) && opinion->has_score &&
+           !opinion->score.is_mate && opinion->score.pawns == 0 &&
+           (search->position.halfmoves >= THREEFOLD_PLIES ||
+            position_has_insufficient_material(&search->position));
+}
+
 bool search_read_bestmove(Search *search, Text rest, Error *error) {
     Opinion *opinion = &search->opinion;
     Text word;
     Move best;
     (void)text_next_word(&rest, &word);
     if (!read_move(word, &search->position, &best)) {
-        /* Some engines have no move where the rules let them claim a draw. */
         opinion->plies = 0;
-        return ((text_is(word, "0000") || text_is(word, "(none)")) && opinion->has_score &&
-                !opinion->score.is_mate && opinion->score.pawns == 0) ||
+        return claims_draw(search, word) ||
                error_set(error, ERROR_INPUT, "chose \"%.*s\", which is no legal move",
                          TEXT_ARGS(utf8_prefix(word, QUOTE_SIZE)));
     }

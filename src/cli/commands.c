@@ -8,6 +8,8 @@ extern const Command clean_command;
 extern const Command dedupe_command;
 extern const Command export_command;
 extern const Command find_command;
+extern const Command index_command;
+extern const Command info_command;
 extern const Command merge_command;
 extern const Command perft_command;
 extern const Command show_command;
@@ -24,6 +26,8 @@ static const Command *const commands[] = {
     &export_command,
     &find_command,
     &stats_command,
+    &index_command,
+    &info_command,
     &tree_command,
     &dedupe_command,
     &sort_command,

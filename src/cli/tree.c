@@ -102,17 +102,24 @@ static bool ask_for_root(Run *run, const Position *root, Error *error) {
     return run->scan.query != NULL;
 }
 
+static bool count_games(Run *run, Tree *tree, Error *error) {
+    Task task = tree_task(tree);
+    if (run->common.where.count == 0 && run->common.limit == UINT64_MAX &&
+        run->scan.invalid == INVALID_KEEP)
+        task.tallies = tree_tally_taker(tree);
+    return run_scan(run, &task, error);
+}
+
 static bool run_tree(Run *run, const void *given, Error *error) {
     const TreeSettings *settings = given;
     View view = settings->view;
     view.format = formats[settings->format];
     Position root;
     Tree tree = {0};
-    Task task = tree_task(&tree);
     bool done = view_check_shard(run, error) && read_root(run, settings, &root, error) &&
                 ask_for_root(run, &root, error) &&
                 tree_open(&tree, &root, (size_t)settings->depth, error) &&
-                run_open_output(run, error) && run_scan(run, &task, error) &&
+                run_open_output(run, error) && count_games(run, &tree, error) &&
                 view_print_tree(run, &tree, view, error);
     tree_free(&tree);
     return done;

@@ -39,3 +39,21 @@ Task tree_task(Tree *tree) {
                   .merge = merge_nothing,
                   .close_worker = close_tree};
 }
+
+static bool add_tally(void *context, const MoveTally *tally, Error *error) {
+    Tree *tree = context;
+    Outcomes score = {tally->games, tally->white, tally->draws, tally->black};
+    outcomes_add(&tree->nodes[TREE_ROOT].score, score);
+    if (tally->ended)
+        return true;
+    NodeId node = TREE_ROOT;
+    if (!tree_child(tree, TREE_ROOT, tally->move, &node, error))
+        return false;
+    outcomes_add(&tree->nodes[node].score, score);
+    mean_add(&tree->nodes[node].elo, (Mean){tally->rating_sum, tally->rated});
+    return true;
+}
+
+TallyTaker tree_tally_taker(Tree *tree) {
+    return (TallyTaker){tree->depth == 1 ? &tree->root : NULL, add_tally, tree};
+}

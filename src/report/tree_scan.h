@@ -7,5 +7,8 @@
 
 /* Borrows an open tree, and adds to it. */
 Task tree_task(Tree *tree);
+/* For the task of a tree that counts every game: lets a database's stored counts stand for its
+ * games, if the tree is no deeper than they go. */
+TallyTaker tree_tally_taker(Tree *tree);
 
 #endif

@@ -1,12 +1,116 @@
+/* A database as a source of games. A part is what a search leaves of one group. */
+#include <stdlib.h>
+
+#include "db/search.h"
 #include "scan/source.h"
+
+typedef struct DatabaseSource {
+    Database database;
+    Search *search;
+    uint64_t size; /* on disk */
+} DatabaseSource;
+
+__extension__ typedef unsigned __int128 Product;
+
+/* `part` of `whole` is this much of `amount`. */
+static uint64_t share_of(uint64_t amount, uint64_t part, uint64_t whole) {
+    return part < whole ? (uint64_t)((Product)amount * part / whole) : amount;
+}
+
+static void close_database(void *state) {
+    DatabaseSource *source = state;
+    search_close(source->search);
+    database_close(&source->database);
+    free(source);
+}
+
+static bool start_search(DatabaseSource *source, const Scan *scan, const Task *task,
+                         Stretch stretch, Error *error) {
+    uint64_t games = source->database.catalog.totals.games;
+    SearchOptions options = {
+        .query = scan->query,
+        .begin = stretch.begin ? share_of(games, stretch.begin, stretch.size) : 0,
+        .end = share_of(games, stretch.end, stretch.size),
+        .wants_strays = task->stray != NULL,
+        .tallies = task->tallies,
+    };
+    if (!shortcuts_without(getenv("PGNQ_NO_INDEX"), &options.shortcuts, error))
+        return error_prefix(error, "PGNQ_NO_INDEX");
+    source->size = stretch.size;
+    source->search = search_open(&source->database, &options, error);
+    return source->search != NULL;
+}
 
 static void *open_database(const Scan *scan, const Task *task, const Input *input, Stretch stretch,
                            Error *error) {
-    (void)scan;
-    (void)task;
-    (void)stretch;
-    error_format(error, ERROR_INPUT, 0, "%s: this build cannot read databases", input->name);
+    DatabaseSource *source = calloc(1, sizeof *source);
+    if (!source) {
+        error_memory(error);
+        return NULL;
+    }
+    if (database_open(&source->database, input->database_path, input->name, error) &&
+        start_search(source, scan, task, stretch, error))
+        return source;
+    close_database(source);
     return NULL;
 }
 
-const SourceKind database_source = {.open = open_database};
+/* Gives `*state` its zeroed bytes the first time. */
+static bool provide(void **state, size_t size, Error *error) {
+    if (!*state)
+        *state = calloc(1, size);
+    return *state || error_memory(error);
+}
+
+static Step take_group(void *state, void **part, uint64_t *done, Error *error) {
+    DatabaseSource *source = state;
+    if (!provide(part, sizeof(Picks), error))
+        return STEP_FAILED;
+    Picks *picks = *part;
+    Step step = search_next(source->search, picks, error);
+    uint64_t games = source->database.catalog.totals.games;
+    *done = share_of(source->size, step == STEP_GO_ON ? picks->place.games_before : games, games);
+    return step;
+}
+
+static bool prepare_group(void *state, void *part, void **thread, size_t *count, Error *error) {
+    const DatabaseSource *source = state;
+    Picks *picks = part;
+    bool prepared = provide(thread, sizeof(Group), error) &&
+                    search_refine(source->search, picks, *thread, error);
+    *count = prepared ? picks->count : 0;
+    return prepared;
+}
+
+static ItemKind pick_item(void *state, void *part, void *thread, size_t index, Game *game) {
+    (void)state;
+    Pick pick = ((const Picks *)part)->items[index];
+    if (pick.kind == PICK_STRAY) {
+        group_stray(thread, pick.index, game);
+        return ITEM_STRAY;
+    }
+    group_game(thread, pick.index, game);
+    return pick.kind == PICK_MATCH ? ITEM_MATCH : ITEM_GAME;
+}
+
+static void free_picks(void *part) {
+    if (part)
+        free(((Picks *)part)->items);
+    free(part);
+}
+
+static void free_group(void *thread) {
+    if (thread)
+        group_free(thread);
+    free(thread);
+}
+
+const SourceKind database_source = {
+    .open = open_database,
+    .take = take_group,
+    .prepare = prepare_group,
+    .item = pick_item,
+    .close = close_database,
+    .free_part = free_picks,
+    .free_thread = free_group,
+};

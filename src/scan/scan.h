@@ -5,6 +5,7 @@
 
 #include "base/pipeline.h"
 #include "chess/language.h"
+#include "db/tally.h"
 #include "io/input.h"
 #include "io/sink.h"
 #include "pgn/game.h"
@@ -44,6 +45,10 @@ typedef struct Task {
     /* One at a time, once the threads have ended: the place to add up what they counted, and to
      * free. It is called for each worker that open_worker was called for, after a failure too. */
     bool (*close_worker)(void *context, void *worker, Error *error);
+
+    /* Optional, one at a time and beside the functions above: takes a database's stored counts for
+     * one position in place of its games. Those pass by the query, the limit and the totals. */
+    TallyTaker tallies;
 
     FindingSet findings; /* which findings the games list, beside errors */
     bool slow;           /* a game takes long: hand the threads one game at a time */

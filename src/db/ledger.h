@@ -1,0 +1,67 @@
+/* Counts of the games that made each move in each position, in memory and as bytes. */
+#ifndef PGNQ_DB_LEDGER_H
+#define PGNQ_DB_LEDGER_H
+
+#include "chess/position.h"
+#include "db/bytes.h"
+
+enum { IDENTITY_WORDS = 6, MOVE_ENDED = UINT16_MAX };
+
+/* Equal for equal positions, and for no others: White's squares, three words that spell each
+ * square's PieceType in binary, the castling rooks, and the turn with the en passant square. */
+typedef struct Identity {
+    uint64_t words[IDENTITY_WORDS];
+} Identity;
+
+Identity identity_of(const Position *position);
+bool identity_equal(const Identity *a, const Identity *b);
+/* Stored files rest on it. */
+uint64_t identity_hash(const Identity *identity);
+
+typedef struct Counts {
+    uint32_t games;
+    uint32_t white;
+    uint32_t draws;
+    uint32_t black;
+    uint64_t rating_sum;
+    uint32_t rated;
+} Counts;
+
+typedef struct Row {
+    Counts counts;
+    uint16_t move; /* a wide move, or MOVE_ENDED */
+} Row;
+
+typedef struct Entry {
+    Identity identity;
+    size_t last_game; /* for the caller; 0 at first */
+    /* The moves stand apart from their counts, so that finding one touches little memory. */
+    uint16_t *moves;
+    Counts *counts;
+    uint32_t count;
+    uint32_t capacity;
+} Entry;
+
+/* A zeroed one is empty and ready. */
+typedef struct Ledger {
+    Entry *entries; /* in the order they were first met */
+    size_t count;
+    size_t capacity;
+    uint32_t *slots; /* an entry's index plus one; 0 is free */
+    size_t slot_count;
+} Ledger;
+
+void ledger_free(Ledger *ledger);
+/* Finds or makes it; it is good until the next call. NULL when memory runs out. */
+Entry *ledger_entry(Ledger *ledger, const Identity *identity);
+/* False when memory runs out. */
+bool entry_add(Entry *entry, const Row *row);
+uint64_t entry_games(const Entry *entry);
+
+/* An entry is stored as its identity, then its rows. */
+void put_entry(Buffer *out, const Entry *entry);
+Identity take_identity(Cursor *in);
+/* False after the entry's last. */
+bool take_row(Cursor *in, Row *row);
+
+#endif

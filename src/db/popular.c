@@ -1,0 +1,173 @@
+#include "db/popular.h"
+
+#include <stdlib.h>
+
+#include "db/jobs.h"
+#include "db/ledger.h"
+
+enum { JOB_GAMES = 65536, BLOCK_POSITIONS = 32 };
+
+typedef struct Counting {
+    const IndexedGames *games;
+    const KeyTable *keys;
+    const KeyFilter *filter;
+    Ledger whole;
+} Counting;
+
+static bool count_visit(Ledger *ledger, const Position *position, size_t game, Outcome outcome,
+                        uint16_t move) {
+    Identity identity = identity_of(position);
+    Entry *entry = ledger_entry(ledger, &identity);
+    if (!entry || entry->last_game == game + 1)
+        return entry != NULL;
+    entry->last_game = game + 1;
+    uint32_t rating = outcome.ratings[position->turn];
+    Row row = {{1, outcome.result == RESULT_WHITE, outcome.result == RESULT_DRAW,
+                outcome.result == RESULT_BLACK, rating, rating != 0},
+               move};
+    return entry_add(entry, &row);
+}
+
+/* The board follows the keys, and the position the rest. These moves were legal a moment ago. */
+static bool count_game(const Counting *counting, Ledger *ledger, size_t game) {
+    Line line = indexed_line(counting->games, game);
+    Position position;
+    Board board;
+    Cursor in = board_open(&board, line, &position);
+    Cursor moves = in;
+    Slots slots = board.slots;
+    KeyPair keys = keys_at_start(counting->keys, line, &position);
+    for (size_t ply = 0; ply < counting->filter->reach[game]; ply++) {
+        bool ended = !cursor_left(&moves);
+        Move move = ended ? (Move){0} : take_move(&moves, &slots, position.turn);
+        if (filter_passes(counting->filter, placement_key(keys)) &&
+            !count_visit(ledger, &position, game, counting->games->items[game].outcome,
+                         ended ? MOVE_ENDED : move_to_wide(move)))
+            return false;
+        if (ended)
+            break;
+        Change change;
+        keys ^= keys_play(counting->keys, &board, &in, position.turn, &change);
+        position_play(&position, move);
+    }
+    return true;
+}
+
+static bool count_games(void *context, size_t job, void *scratch, Buffer *out, Error *error) {
+    (void)scratch;
+    const Counting *counting = context;
+    Ledger ledger = {0};
+    size_t end = min_size((job + 1) * JOB_GAMES, counting->games->count);
+    size_t game = job * JOB_GAMES;
+    while (game < end && count_game(counting, &ledger, game))
+        game++;
+    for (size_t i = 0; game == end && i < ledger.count; i++)
+        put_entry(out, &ledger.entries[i]);
+    ledger_free(&ledger);
+    return game == end || error_memory(error);
+}
+
+static bool add_counts(void *context, Text out, Error *error) {
+    Counting *counting = context;
+    for (Cursor in = cursor_of(out); cursor_left(&in);) {
+        Identity identity = take_identity(&in);
+        Entry *entry = ledger_entry(&counting->whole, &identity);
+        if (!entry)
+            return error_memory(error);
+        for (Row row; take_row(&in, &row);)
+            if (!entry_add(entry, &row))
+                return error_memory(error);
+    }
+    return true;
+}
+
+static bool write_blocks(SegmentWriter *writer, const Ledger *ledger, uint32_t threshold,
+                         Error *error) {
+    size_t popular = 0;
+    for (size_t i = 0; i < ledger->count; i++)
+        popular += entry_games(&ledger->entries[i]) >= threshold;
+    size_t count = (popular + BLOCK_POSITIONS - 1) / BLOCK_POSITIONS;
+    if (count == 0)
+        return true;
+    Buffer *blocks = calloc(count, sizeof *blocks);
+    if (!blocks)
+        return error_memory(error);
+    for (const Entry *entry = ledger->entries; entry < ledger->entries + ledger->count; entry++)
+        if (entry_games(entry) >= threshold)
+            put_entry(&blocks[identity_hash(&entry->identity) % count], entry);
+    bool written = true;
+    for (size_t i = 0; i < count; i++) {
+        written = written && buffer_check(&blocks[i], error) &&
+                  segment_add_block(writer, buffer_text(&blocks[i]), error);
+        buffer_free(&blocks[i]);
+    }
+    free(blocks);
+    segment_end_section(writer, SECTION_POPULAR, 0);
+    return written;
+}
+
+bool popular_write(SegmentWriter *writer, const IndexedGames *games, const KeyTable *keys,
+                   const KeyFilter *filter, uint32_t threshold, size_t threads, Error *error) {
+    Counting counting = {.games = games, .keys = keys, .filter = filter};
+    Jobs jobs = {.context = &counting,
+                 .count = (games->count + JOB_GAMES - 1) / JOB_GAMES,
+                 .work = count_games,
+                 .finish = add_counts};
+    bool written =
+        jobs_run(&jobs, threads, error) && write_blocks(writer, &counting.whole, threshold, error);
+    ledger_free(&counting.whole);
+    return written;
+}
+
+static bool unreadable(Error *error) {
+    return error_damaged(error, "its move statistics are unreadable");
+}
+
+/* Leaves the cursor at the position's rows. With NULL, it only reads through. */
+static bool seek(Cursor *in, const Identity *wanted) {
+    while (cursor_left(in)) {
+        Identity identity = take_identity(in);
+        if (wanted && identity_equal(&identity, wanted) && !in->bad)
+            return true;
+        for (Row row; take_row(in, &row);)
+            continue;
+    }
+    return false;
+}
+
+static bool hand_over(Cursor *in, const TallyTaker *taker, Error *error) {
+    for (Row row; take_row(in, &row);) {
+        Counts counts = row.counts;
+        MoveTally tally = {
+            row.move == MOVE_ENDED, move_of_wide(row.move), counts.games,      counts.white,
+            counts.draws,           counts.black,           counts.rating_sum, counts.rated};
+        if (!tally.ended && !move_is_playable(taker->position, tally.move))
+            return unreadable(error);
+        if (!taker->take(taker->context, &tally, error))
+            return false;
+    }
+    return true;
+}
+
+bool popular_find(Store *store, const Segment *segment, const TallyTaker *taker, bool *found,
+                  Error *error) {
+    *found = false;
+    Section section = segment_section(segment, SECTION_POPULAR);
+    if (!section.blocks)
+        return true;
+    Identity identity = identity_of(taker->position);
+    Buffer block = {0};
+    bool done =
+        store_read(store, section.first + identity_hash(&identity) % section.blocks, &block, error);
+    Cursor in = cursor_of(buffer_text(&block));
+    *found = done && seek(&in, &identity);
+    done = done && (!*found || hand_over(&in, taker, error)) && (!in.bad || unreadable(error));
+    buffer_free(&block);
+    return done;
+}
+
+bool popular_verify(Text block, Error *error) {
+    Cursor in = cursor_of(block);
+    (void)seek(&in, NULL);
+    return !in.bad || unreadable(error);
+}

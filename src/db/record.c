@@ -1,0 +1,78 @@
+#include "db/record.h"
+
+#include "db/column.h"
+#include "db/finding_code.h"
+#include "db/line.h"
+#include "db/note_code.h"
+#include "db/tag_code.h"
+#include "query/value.h"
+
+typedef struct Head {
+    uint32_t is_game;
+    uint32_t plies;
+    Outcome outcome;
+    uint32_t ends[RECORD_FIELD_COUNT]; /* from the start of the head */
+} Head;
+
+static void put_field(Buffer *out, Game *game, RecordField field) {
+    if (field == RECORD_LINE)
+        put_line(out, game);
+    else if (field == RECORD_TAGS)
+        put_tags(out, game);
+    else if (field == RECORD_NOTES)
+        put_notes(out, game);
+    else if (field == RECORD_FINDINGS)
+        put_findings(out, game, !game->valid);
+    else
+        put_column_values(out, game);
+}
+
+static bool put_record(Buffer *out, Game *game, Head head, Error *error) {
+    if (!game_check(game, error))
+        return false;
+    size_t start = out->size;
+    buffer_add_bytes(out, &head, sizeof head);
+    for (RecordField field = RECORD_LINE; field < RECORD_FIELD_COUNT; field++) {
+        if (head.is_game)
+            put_field(out, game, field);
+        else if (field == RECORD_FINDINGS)
+            put_findings(out, game, false);
+        head.ends[field] = (uint32_t)(out->size - start);
+    }
+    if (!buffer_check(out, error))
+        return false;
+    memcpy(out->data + start, &head, sizeof head);
+    return true;
+}
+
+bool record_game(Buffer *out, Game *game, Error *error) {
+    game_need(game, GAME_CONTENT | GAME_FINDINGS);
+    if (!game->valid)
+        game_need(game, GAME_TEXT);
+    Outcome outcome = {{value_rating(game_tag_value(game, TAG_WHITE_ELO)),
+                        value_rating(game_tag_value(game, TAG_BLACK_ELO))},
+                       game->result};
+    Head head = {.is_game = true, .plies = (uint32_t)game->plies, .outcome = outcome};
+    return put_record(out, game, head, error);
+}
+
+bool record_stray(Buffer *out, Game *stray, Error *error) {
+    game_need(stray, GAME_FINDINGS);
+    return put_record(out, stray, (Head){.is_game = false}, error);
+}
+
+bool record_next(Text *rest, Record *record) {
+    Head head;
+    if (rest->size < sizeof head)
+        return false;
+    memcpy(&head, rest->data, sizeof head);
+    record->is_game = head.is_game;
+    record->plies = head.plies;
+    record->outcome = head.outcome;
+    size_t start = sizeof head;
+    for (size_t i = 0; i < RECORD_FIELD_COUNT; start = head.ends[i++])
+        record->fields[i] = (Text){rest->data + start, head.ends[i] - start};
+    record->whole = (Text){rest->data, start};
+    *rest = text_skip(*rest, start);
+    return true;
+}

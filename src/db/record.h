@@ -1,0 +1,39 @@
+/* One game, or one passage between games, on its way into a database. Threads make records side by
+ * side, and the builder takes them in order. They are never stored as such. */
+#ifndef PGNQ_DB_RECORD_H
+#define PGNQ_DB_RECORD_H
+
+#include "base/buffer.h"
+#include "pgn/game.h"
+
+/* What the move statistics count of a game. */
+typedef struct Outcome {
+    uint32_t ratings[COLOR_COUNT]; /* 0 for none */
+    Result result;
+} Outcome;
+
+typedef enum RecordField {
+    RECORD_LINE,
+    RECORD_TAGS,
+    RECORD_NOTES,
+    RECORD_FINDINGS, /* all that a passage has */
+    RECORD_COLUMNS,
+    RECORD_FIELD_COUNT,
+} RecordField;
+
+typedef struct Record {
+    bool is_game;
+    uint32_t plies;
+    Outcome outcome;
+    Text fields[RECORD_FIELD_COUNT];
+    Text whole;
+} Record;
+
+/* Each appends a record. Games must list ALL_FINDINGS. */
+bool record_game(Buffer *out, Game *game, Error *error);
+bool record_stray(Buffer *out, Game *stray, Error *error);
+
+/* Takes the first record off `rest`, unless that is empty. */
+bool record_next(Text *rest, Record *record);
+
+#endif

@@ -28,27 +28,47 @@ static bool has_air(const Position *position, Color color, Bitboard mobile) {
     return own && (own & ~position_pinned(position, color));
 }
 
-static Bitboard behind(Bitboard set, Color color) {
-    if (color == WHITE) {
-        set |= set >> 8;
-        set |= set >> 16;
-        return (set | set >> 32) >> 8;
+/* The squares of the set, and all that lie straight ahead of them over `free` ones. */
+static inline Bitboard march(Bitboard set, Bitboard free, Color color) {
+    for (unsigned shift = 8; shift <= 32; shift *= 2) {
+        set |= free & (color == WHITE ? set << shift : set >> shift);
+        free &= color == WHITE ? free << shift : free >> shift;
     }
-    set |= set << 8;
-    set |= set << 16;
-    return (set | set << 32) << 8;
-}
-
-/* The pawns that can move, and have no pawn before them on their file. */
-static Bitboard runners(const Position *position, Color color) {
-    return position_pieces(position, color, PAWN) & ~behind(position->by_type[PAWN], color) &
-           shift_forward(position->by_type[EMPTY], opposite(color));
+    return set;
 }
 
 static Bitboard pawn_walls(const Position *position, Color color) {
     Color enemy = opposite(color);
     return position_pieces(position, color, PAWN) |
            pawn_captures(position_pieces(position, enemy, PAWN), enemy);
+}
+
+/* Whether the king can walk round the pawns and take one, so that another runs through. */
+static bool king_gets_in(const Position *position, Color color, Bitboard mobile) {
+    Color enemy = opposite(color);
+    Bitboard stuck =
+        position_occupied(position) & ~position->by_type[PAWN] & ~mobile & ~position->by_type[KING];
+    Bitboard walls = pawn_walls(position, color) | king_steps(stuck) |
+                     knight_steps(stuck & position->by_type[KNIGHT]) |
+                     king_attacks(position_king(position, enemy));
+    Bitboard free = position->by_type[EMPTY];
+    Bitboard prey = position_pieces(position, enemy, PAWN) &
+                    shift_forward(position_pieces(position, color, PAWN), color) &
+                    shift_forward(march(back_rank(enemy) & free, free, enemy), enemy);
+    Bitboard room = position_pieces(position, color, KING);
+    for (Bitboard fresh = room; fresh && !(room & prey); room |= fresh)
+        fresh = king_steps(fresh) & ~walls & ~room;
+    return (room & prey) != 0;
+}
+
+/* Whether a pawn can run through, or meet one that it can take, or be freed by its king. */
+static bool pawns_can_break(const Position *position, Bitboard mobile) {
+    Bitboard free = position->by_type[EMPTY] | mobile;
+    Bitboard white = march(position_pieces(position, WHITE, PAWN), free, WHITE);
+    Bitboard black = march(position_pieces(position, BLACK, PAWN), free, BLACK);
+    return (white & RANK_8) || (black & RANK_1) || (pawn_captures(white, WHITE) & black) ||
+           !position->by_type[PAWN] || king_gets_in(position, WHITE, mobile) ||
+           king_gets_in(position, BLACK, mobile);
 }
 
 /* Whether the walls keep the king within two steps of where it stands. */
@@ -58,24 +78,25 @@ static bool is_caged(const Position *position, Color color, Bitboard walls) {
     return !(king_steps(room) & ~(walls | room | king_attacks(king)));
 }
 
+/* Whether a side has moves to spare, now and later. */
+static bool has_room(const Position *position, Color color, Bitboard mobile) {
+    return has_air(position, color, mobile) &&
+           (has_several(mobile & position->by_color[color]) ||
+            !is_caged(position, color, pawn_walls(position, color)));
+}
+
 bool glance_is_open(const Position *position) {
-    if (position->by_type[PAWN] && !(runners(position, WHITE) | runners(position, BLACK)))
-        return false;
-    if (is_caged(position, WHITE, pawn_walls(position, WHITE)) ||
-        is_caged(position, BLACK, pawn_walls(position, BLACK)))
-        return false;
-    Color us = position->turn;
     Bitboard mobile = mobile_pieces(position);
-    return has_air(position, opposite(us), mobile) &&
-           (position_in_check(position) ? king_can_step(position, us)
-                                        : has_air(position, us, mobile));
+    return pawns_can_break(position, mobile) && has_room(position, WHITE, mobile) &&
+           has_room(position, BLACK, mobile) &&
+           (!position_in_check(position) || king_can_step(position, position->turn));
 }
 
 static bool is_cramped(const Position *position, Color color) {
-    Bitboard stuck =
-        position->by_color[color] & ~position->by_type[KING] & ~mobile_pieces(position);
-    return is_caged(position, color, pawn_walls(position, color) | stuck) ||
-           !king_can_step(position, color);
+    Bitboard own = position->by_color[color] & ~position->by_type[KING];
+    Bitboard mobile = own & mobile_pieces(position);
+    Bitboard walls = pawn_walls(position, color) | (has_several(mobile) ? own & ~mobile : own);
+    return is_caged(position, color, walls) || !king_can_step(position, color);
 }
 
 bool glance_is_tight(const Position *position) {

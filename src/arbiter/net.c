@@ -43,28 +43,6 @@ static Bitboard cover(const Net *net, const Piece *piece, Square square) {
     return piece_attacks(piece->color, piece->type, square, net->walls) & net->needed;
 }
 
-static bool only_king_moves(const Net *net) {
-    const Reach *reach = net->reach;
-    for (const Piece *piece = reach->pieces; piece < reach->pieces + reach->count; piece++)
-        if (piece->color == net->loser && piece->type != KING && has_several(piece->squares))
-            return false;
-    return true;
-}
-
-/* The squares from which the winner's king could step aside and uncover a check. */
-static Bitboard discovering_squares(const Net *net) {
-    const Reach *reach = net->reach;
-    Bitboard squares = 0;
-    for (const Piece *piece = reach->pieces; piece < reach->pieces + reach->count; piece++) {
-        if (piece->color == net->loser || piece->type < BISHOP || piece->type == KING)
-            continue;
-        Bitboard checks = piece_attacks(WHITE, piece->type, net->king, net->walls) & piece->squares;
-        while (checks)
-            squares |= squares_between(net->king, pop_square(&checks));
-    }
-    return squares;
-}
-
 /* Where the winner's king can stand at the mate. A loser with no other moves has just brought the
  * king from a square that the winner's king did not guard then, and so does not guard now, unless
  * it made the mating move itself. */
@@ -72,14 +50,14 @@ static Bitboard helper_squares(const Net *net) {
     const Position *position = net->position;
     Color winner = opposite(net->loser);
     Bitboard apart = net->reach->kings[winner] & ~king_attacks(net->king) & ~square_bit(net->king);
-    if (position->castling || !only_king_moves(net))
+    if (position->castling || net->reach->men_move[net->loser])
         return apart;
     Bitboard before = 0;
     for (Bitboard origins = king_attacks(net->king) & net->reach->kings[net->loser]; origins;)
         before |= apart & ~king_attacks(pop_square(&origins));
     if (position->turn == winner && net->king == position_king(position, net->loser))
         before |= position_pieces(position, winner, KING);
-    return apart & (before | king_steps(before & discovering_squares(net)));
+    return apart & (before | king_steps(before & reach_screens(net->reach, winner, net->king)));
 }
 
 static Bitboard squares_in_net(const Net *net, const Piece *piece, Bitboard helper) {

@@ -142,6 +142,6 @@ bool proof_is_dead(const Position *position, Error *failure) {
 }
 
 bool proof_is_hopeless(const Position *position) {
-    return !(lacks_material(position, WHITE) && lacks_material(position, BLACK)) &&
+    return !lacks_material(position, WHITE) && !lacks_material(position, BLACK) &&
            glance_is_open(position);
 }

@@ -32,6 +32,7 @@ typedef struct Round {
     Bitboard walls[COLOR_COUNT]; /* where that side's pieces cannot land */
     Bitboard prey[COLOR_COUNT];  /* where that side's pawns may find something to capture */
     Bitboard stops[COLOR_COUNT]; /* what that side's pawns cannot reach along their own file */
+    Bitboard taboo[COLOR_COUNT]; /* what that side's king can take only by ending the game */
     Bitboard hits[COLOR_COUNT];  /* filled in the round: where that side can capture */
 } Round;
 
@@ -45,6 +46,31 @@ static void add_stops(const Piece *pawn, Round *round) {
     Square last = pawn->color == WHITE ? last_square(pawn->squares) : first_square(pawn->squares);
     round->stops[opposite(pawn->color)] |= square_bit(pawn->home);
     round->stops[pawn->color] |= square_bit(last);
+}
+
+Bitboard reach_screens(const Reach *reach, Color color, Square target) {
+    Bitboard squares = 0;
+    for (const Piece *piece = reach->pieces; piece < reach->pieces + reach->count; piece++) {
+        if (piece->color != color || piece->type < BISHOP || piece->type == KING)
+            continue;
+        Bitboard checks = piece_attacks(color, piece->type, target, reach->fixed) & piece->squares;
+        while (checks)
+            squares |= squares_between(target, pop_square(&checks));
+    }
+    return squares & ~king_attacks(target);
+}
+
+/* Of the `men` of a side that can move only its king, those that the other king cannot take without
+ * giving stalemate. The game ends there, so such a capture opens nothing. */
+static Bitboard stalemating_captures(const Reach *reach, Color victim, Bitboard men) {
+    for (Bitboard kings = reach->kings[victim]; kings && men;) {
+        Square king = pop_square(&kings);
+        Bitboard stalemating = ~king_steps(reach_screens(reach, opposite(victim), king));
+        for (Bitboard flights = king_attacks(king) & reach->kings[victim]; flights;)
+            stalemating &= king_attacks(pop_square(&flights));
+        men &= stalemating | king_attacks(king);
+    }
+    return men;
 }
 
 static Round start_round(const Position *position, Reach *reach) {
@@ -63,8 +89,12 @@ static Round start_round(const Position *position, Reach *reach) {
         if (piece->type == PAWN && keeps_its_file(piece))
             add_stops(piece, &round);
     }
-    for (Color color = WHITE; color <= BLACK; color++)
-        round.walls[color] = reach->fixed & (position->by_color[color] | position->by_type[KING]);
+    for (Color color = WHITE; color <= BLACK; color++) {
+        Bitboard own = reach->fixed & position->by_color[color];
+        round.walls[color] = own | (reach->fixed & position->by_type[KING]);
+        if (!reach->men_move[color])
+            round.taboo[opposite(color)] = stalemating_captures(reach, color, own);
+    }
     return round;
 }
 
@@ -79,7 +109,9 @@ static Bitboard pawn_targets(const Piece *pawn, const Reach *reach, Round *round
 
 static Bitboard piece_targets(const Piece *piece, const Reach *reach, Round *round) {
     Color us = piece->color;
-    Bitboard allowed = ~(round->walls[us] | (piece->type == KING ? reach->barred[us] : 0));
+    Bitboard allowed = ~round->walls[us];
+    if (piece->type == KING)
+        allowed &= ~(reach->barred[us] | round->taboo[us]);
     Bitboard targets = 0;
     for (Bitboard fresh = piece->squares; fresh; targets |= fresh)
         fresh = steps(us, piece->type, fresh) & allowed & ~targets;
@@ -105,7 +137,10 @@ static Growth grow(const Position *position, Reach *reach) {
     for (const Piece *piece = reach->pieces; piece < end; piece++) {
         if (piece->type == KING) {
             reach->kings[piece->color] = piece->squares;
-        } else if (piece->squares & round.hits[opposite(piece->color)]) {
+            continue;
+        }
+        reach->men_move[piece->color] |= has_several(piece->squares);
+        if (piece->squares & round.hits[opposite(piece->color)]) {
             gained |= square_bit(piece->home) & ~reach->mortal;
             reach->mortal |= square_bit(piece->home);
         }
@@ -119,6 +154,10 @@ bool reach_find(const Position *position, Reach *reach) {
         return false;
     reach->count = 0;
     reach->mortal = 0;
+    for (Color color = WHITE; color <= BLACK; color++) {
+        reach->kings[color] = position_pieces(position, color, KING);
+        reach->men_move[color] = false;
+    }
     for (Bitboard rest = position_occupied(position); rest;) {
         Square home = pop_square(&rest);
         reach->pieces[reach->count++] = (Piece){

@@ -21,11 +21,15 @@ typedef struct Reach {
     Bitboard fixed;               /* the pieces that never move and are never captured */
     Bitboard barred[COLOR_COUNT]; /* where fixed pieces keep that king from ever stepping */
     Bitboard kings[COLOR_COUNT];  /* the squares of each king */
+    bool men_move[COLOR_COUNT];   /* whether anything but the king can ever move */
 } Reach;
 
 /* False where nothing is known: a pawn may promote, or the next move is a special case (an answer
  * to check, en passant, Chess960 castling). */
 bool reach_find(const Position *position, Reach *reach);
+
+/* The squares from which the king of `color` could step aside and uncover an attack on `target`. */
+Bitboard reach_screens(const Reach *reach, Color color, Square target);
 
 /* Whether the pieces, each somewhere in its reach, might mate the king of `loser`. */
 bool reach_allows_mate(const Position *position, const Reach *reach, Color loser);

@@ -20,8 +20,6 @@ static size_t count_lookalikes(const Game *game, size_t ply) {
 
 /* Mate, stalemate, or a position that is dead. */
 static Ending ending_on_board(Game *game, const Position *position) {
-    if (LIKELY(proof_is_hopeless(position)))
-        return ENDING_NONE;
     Ending ending = position_ending(position, 1);
     if (ending < ENDING_DEAD_POSITION)
         return ending;
@@ -33,7 +31,7 @@ Ending arbiter_ending(Game *game) {
     if (!game->valid)
         return ENDING_NONE;
     const Position *final = &game->final;
-    Ending ending = ending_on_board(game, final);
+    Ending ending = proof_is_hopeless(final) ? ENDING_NONE : ending_on_board(game, final);
     if (ending != ENDING_NONE)
         return ending;
     if (count_lookalikes(game, game->plies) >= 3)
@@ -131,7 +129,9 @@ static bool win_is_void(Game *game) {
 
 Verdict verdict_of(Game *game) {
     game_need(game, GAME_TAGS | GAME_MOVES);
-    Verdict verdict = {.last = ending_on_board(game, &game->final), .result = RESULT_DRAW};
+    bool goes_on = proof_is_hopeless(&game->final);
+    Verdict verdict = {.last = goes_on ? ENDING_NONE : ending_on_board(game, &game->final),
+                       .result = RESULT_DRAW};
     if (verdict.last == ENDING_NONE)
         verdict.last = ending_by_count(game, game->plies);
 
@@ -145,7 +145,7 @@ Verdict verdict_of(Game *game) {
     if (verdict.last == ENDING_CHECKMATE) {
         verdict.result = game->final.turn == WHITE ? RESULT_BLACK : RESULT_WHITE;
     } else if (verdict.last == ENDING_NONE) {
-        verdict.cannot_win = win_is_void(game);
+        verdict.cannot_win = !goes_on && win_is_void(game);
         verdict.result = verdict.cannot_win ? RESULT_DRAW : game->result;
     }
     return verdict;

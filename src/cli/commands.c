@@ -5,6 +5,7 @@ extern const Command analyze_command;
 extern const Command annotate_command;
 extern const Command check_command;
 extern const Command clean_command;
+extern const Command completions_command;
 extern const Command dedupe_command;
 extern const Command export_command;
 extern const Command find_command;
@@ -36,6 +37,7 @@ static const Command *const commands[] = {
     &analyze_command,
     &merge_command,
     &perft_command,
+    &completions_command,
     /* clang-format on */
 };
 

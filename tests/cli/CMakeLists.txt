@@ -23,3 +23,7 @@ foreach(script ${scripts})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli.${name} PROPERTIES LABELS cli TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PGNQ_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  add_library(faults MODULE faults.c)
+endif()

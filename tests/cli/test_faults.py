@@ -1,0 +1,149 @@
+"""Fails each allocation, read and write of a small run in turn.
+
+A run either gets over the fault and gives its usual output, or ends with a message and status 2
+and leaves every file as it was. PGNQ_FAULTS=all tries every call; else long runs are sampled.
+"""
+
+import gzip
+import io
+import itertools
+import os
+import shutil
+import unittest
+import zipfile
+
+from harness import INSTRUMENTED, PGNQ, CliTest
+
+SHIM = PGNQ.parent / "tests/cli/libfaults.so"
+GAMES = b"""[Event "Caf\xe9"]
+[White "Player A"]
+[Black "Player B"]
+[Date "2020.01.02"]
+[Result "1-0"]
+
+1. e4 {[%clk 0:05:00]} e5 $1 (1... c5 {sharp} 2. Nf3) 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0
+
+[Event "Club"]
+[White "Player C"]
+[Result "0-1"]
+
+1. d4 d5 2. Nd2 Nf6 3. Nf3 0-1
+
+"""
+
+
+def calls_to_fail():
+    """The first 150 calls, and then one in every few."""
+    every = 1 if os.environ.get("PGNQ_FAULTS") == "all" else 7
+    return itertools.chain(range(1, 150), itertools.count(150, every))
+
+
+@unittest.skipIf(INSTRUMENTED or not SHIM.exists(), "calls cannot be replaced here")
+class Faults(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.write("a.pgn", GAMES * 2)
+        self.write("out", "old")
+
+    def files(self):
+        paths = (path for path in self.folder.rglob("*") if path.is_file())
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths}
+
+    def restore(self, files):
+        shutil.rmtree(self.folder)
+        for name, content in files.items():
+            self.write(name, content)
+
+    def try_faults(self, *args, stdin=b"", contents=None, is_whole=None):
+        """`contents` says what the files hold, where their bytes may differ."""
+        contents = contents or self.files
+        files, before = self.files(), contents()
+        usual = self.run_pgnq(*args, stdin=stdin, status=None)
+        self.assertIn(usual.returncode, (0, 1), usual.stderr)
+        after = contents()
+        mark, tried = self.folder.with_name("mark"), 0
+        for kind in ("alloc", "read", "write"):
+            for call in calls_to_fail():
+                self.restore(files)
+                plan = {"LD_PRELOAD": str(SHIM), "FAULT": f"{kind}:{call}", "FAULT_MARK": str(mark)}
+                done = self.run_pgnq(*args, stdin=stdin, status=None, env={**self.env, **plan})
+                if not mark.exists():
+                    break
+                mark.unlink()
+                tried += 1
+                place = f"FAULT={kind}:{call} pgnq {args}: {done.stderr!r}"
+                self.assertEqual(os.listdir(self.temporary), [], place)
+                if done.returncode == 2:
+                    self.assertRegex(done.stderr, rb"pgnq: \S", place)
+                    now = contents()
+                    self.assertTrue(is_whole(now, after) if is_whole else now == before, place)
+                else:
+                    self.assertEqual(done.returncode, usual.returncode, place)
+                    self.assertEqual((done.stdout, contents()), (usual.stdout, after), place)
+        self.assertGreater(tried, 3)
+        self.restore(files)
+
+    def test_check(self):
+        self.try_faults("check", "-j1", "--fail-on", "note", "a.pgn")
+        self.try_faults("check", "-j2", "--format", "json", stdin=GAMES)
+
+    def test_clean(self):
+        self.try_faults("clean", "-j1", "--invalid", "truncate", "a.pgn", "-o", "out")
+        self.try_faults("clean", "-j1", "--encoding", "CP1252", "a.pgn", "-o", "out.zst")
+
+    def test_containers(self):
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("b.txt.gz", gzip.compress(GAMES))
+        self.write("folder/a.zip", packed.getvalue())
+        self.write("folder/c.txt", GAMES)
+        self.try_faults("clean", "-j1", "folder", "-o", "out.gz")
+
+    def test_annotate(self):
+        self.try_faults("annotate", "-j1", "--fix-results", "--add", "plies,fen,opening", "a.pgn")
+
+    def test_export(self):
+        self.try_faults("export", "-j1", "--at", "all", "--fields", "White,san,clock,fen", "a.pgn")
+
+    def test_find(self):
+        self.try_faults("find", "-j1", "--mark", 'player ~ "a" and (capture then check)', "a.pgn")
+
+    def test_stats_and_merge(self):
+        self.try_faults("stats", "-j1", "--by", "player", "a.pgn")
+        self.run_pgnq("stats", "--by", "White", "--format", "json", "a.pgn", "-o", "part")
+        self.try_faults("merge", "part", "part")
+
+    def test_tree(self):
+        self.try_faults("tree", "-j1", "--depth", "2", "a.pgn")
+
+    def test_dedupe_and_sort(self):
+        self.try_faults("dedupe", "-j1", "-o", "out", stdin=GAMES * 2)
+        self.try_faults("sort", "-j1", "--by=-White", "a.pgn", "-o", "out")
+
+    def test_split(self):
+        def each_is_whole(now, after):
+            return now.items() <= after.items()
+
+        self.try_faults("split", "-j1", "--by", "White", "a.pgn", "-o", "d", is_whole=each_is_whole)
+
+    def test_show_and_perft(self):
+        self.try_faults("show", "-j1", "--format", "svg", "--limit", "1", "a.pgn")
+        self.try_faults("perft", "2", "--divide")
+
+    def games_in_database(self):
+        """Reading it first rolls back what a failed append left in the journal."""
+        games = self.run_pgnq("clean", "--invalid", "keep", "a.pgnq", status=None)
+        return games.returncode, games.stdout, sorted(os.listdir(self.folder))
+
+    def test_index(self):
+        self.try_faults("index", "-j1", "a.pgn", "-o", "a.pgnq", contents=self.games_in_database)
+
+    def test_append(self):
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        append = ("index", "-j1", "--append", "a.pgn", "-o", "a.pgnq")
+        self.try_faults(*append, contents=self.games_in_database)
+
+    def test_reading_a_database(self):
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        self.try_faults("info", "--verify", "a.pgnq")
+        self.try_faults("find", "-j1", 'after("1. e4 e5") and White ~ "a"', "a.pgnq")
+        self.try_faults("tree", "-j1", stdin=(self.folder / "a.pgnq").read_bytes())

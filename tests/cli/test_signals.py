@@ -1,0 +1,62 @@
+"""A run that is told to stop leaves no temporary file, and its output file as it was."""
+
+import os
+import signal
+import subprocess
+import time
+
+from harness import PGNQ, TIMEOUT, CliTest
+
+GAMES = b'[Event "A"]\n[White "Player A"]\n\n1. e4 e5 *\n\n' * 4000
+
+
+class Signals(CliTest):
+    def files(self):
+        return {path for path in self.folder.parent.rglob("*") if path.is_file()}
+
+    def stop(self, *args, stdin=GAMES, by=signal.SIGINT, named_temporary=True):
+        self.write("out", "old")
+        before = self.files()
+        with subprocess.Popen(
+            [PGNQ, *args],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self.folder,
+            env=self.env,
+            preexec_fn=lambda: signal.signal(by, signal.SIG_DFL),
+        ) as process:
+            # This is more than a pipe holds, so pgnq is reading once it is written.
+            process.stdin.write(stdin)
+            process.stdin.flush()
+            deadline = time.monotonic() + TIMEOUT
+            while named_temporary and self.files() == before:
+                self.assertTrue(process.poll() is None and time.monotonic() < deadline)
+                time.sleep(0.01)
+            process.send_signal(by)
+            self.assertEqual(process.wait(TIMEOUT), -by)
+        self.assertEqual(self.files(), before)
+        self.assertEqual((self.folder / "out").read_text(), "old")
+
+    def test_each_signal(self):
+        for by in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            with self.subTest(by):
+                self.stop("clean", "-j2", "-o", "out", "--rejects", "bad.pgn", by=by)
+
+    def test_index(self):
+        self.stop("index", "-o", "new.pgnq")
+
+    def test_sort_and_split(self):
+        self.stop("sort", "--by", "White", "-o", "out")
+        self.stop("split", "--by", "White", "-o", "players", named_temporary=False)
+
+    def test_a_spooled_database(self):
+        self.stop("check", stdin=b"SQLite format 3\0" + bytes(200_000))
+
+    def test_a_closed_pipe_ends_it_in_silence(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        self.write("a.pgn", GAMES)
+        done = self.run_pgnq("clean", "a.pgn", "--rejects", "bad.pgn", stdout=writer, status=None)
+        self.assertEqual(done.stderr, b"")
+        self.assertEqual(self.files(), {self.folder / "a.pgn"})

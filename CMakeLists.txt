@@ -64,10 +64,12 @@ pgnq_layer(collection)
 pgnq_layer(engine)
 pgnq_layer(cli)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.c)
-  add_executable(pgnq src/cli/main.c)
-  target_link_libraries(pgnq PRIVATE pgnq_cli)
-endif()
+add_executable(pgnq src/cli/main.c)
+target_link_libraries(pgnq PRIVATE pgnq_cli)
+
+include(GNUInstallDirs)
+add_subdirectory(src/api)
+include(cmake/Install.cmake)
 
 if(PGNQ_TESTS)
   enable_testing()

@@ -41,6 +41,5 @@ target_link_libraries(io_test_helpers PUBLIC LibArchive::LibArchive)
 
 add_subdirectory(bench)
 add_subdirectory(fuzz)
-if(TARGET pgnq)
-  add_subdirectory(cli)
-endif()
+add_subdirectory(api)
+add_subdirectory(cli)

@@ -9,17 +9,24 @@
 #include "pgn/centre.h"
 #include "pgn/report.h"
 
-/* Follows "ended in", and names the article of the Laws. */
+/* Follows "by", and names the article of the Laws. */
 static const char *ending_phrase(Ending ending) {
     static const char *const phrases[] = {
         [ENDING_CHECKMATE] = "checkmate (FIDE 5.1.1)",
         [ENDING_STALEMATE] = "stalemate (FIDE 5.2.1)",
-        [ENDING_INSUFFICIENT_MATERIAL] = "a draw by insufficient material (FIDE 5.2.2)",
-        [ENDING_DEAD_POSITION] = "a dead position, where neither side can ever mate (FIDE 5.2.2)",
-        [ENDING_FIVEFOLD_REPETITION] = "a draw by fivefold repetition (FIDE 9.6.1)",
-        [ENDING_SEVENTY_FIVE_MOVE] = "a draw by the 75-move rule (FIDE 9.6.2)",
+        [ENDING_INSUFFICIENT_MATERIAL] = "insufficient material (FIDE 5.2.2)",
+        [ENDING_DEAD_POSITION] = "a dead position, as no moves can lead to mate (FIDE 5.2.2)",
+        [ENDING_FIVEFOLD_REPETITION] = "fivefold repetition (FIDE 9.6.1)",
+        [ENDING_SEVENTY_FIVE_MOVE] = "the 75-move rule (FIDE 9.6.2)",
     };
     return phrases[ending];
+}
+
+/* The sentence for a last move that may never have been played, or nothing. */
+static const char *doubt_last_move(const Game *game) {
+    return centre_signals_result(game) ? "; the last move may be an electronic board's record of "
+                                         "the king being put in the centre after the game"
+                                       : "";
 }
 
 typedef struct Moment {
@@ -57,20 +64,23 @@ static void report_play_after_end(Game *game, Stop stop) {
     char others[48] = "";
     if (more)
         snprintf(others, sizeof others, " and %zu more %s", more, more == 1 ? "ply" : "plies");
+    bool won = game->result == RESULT_WHITE || game->result == RESULT_BLACK;
     game_report(game, FINDING_PLAY_AFTER_END, place_of_move(game, stop.ply + 1, &position),
-                "%s%s %s after the end: %s the game was over, in %s%s",
+                "the game was drawn %s by %s, but goes on with %s%s%s%s%s",
+                moment_at(game, stop.ply).text, ending_phrase(stop.ending),
                 move_numbered_text(&position, game->moves[stop.ply]).text, others,
-                more ? "come" : "comes", moment_at(game, stop.ply).text, ending_phrase(stop.ending),
-                !more && centre_ends_game(game)
-                    ? "; an electronic board may have recorded the king being put in the centre"
-                    : "");
+                won ? ", and is scored " : "", won ? result_text(game->result) : "",
+                more ? "" : doubt_last_move(game));
 }
 
 static void report_wrong_result(Game *game, const Verdict *verdict) {
+    Stop stop =
+        verdict->result == RESULT_DRAW ? verdict->first : (Stop){verdict->last, game->plies};
     game_report(game, FINDING_WRONG_RESULT, place_of_end(game),
-                "the result is %s, but should be %s: %s the game is over, in %s",
+                "the result is %s, but must be %s: the game ended %s by %s%s",
                 result_text(game->result), result_text(verdict->result),
-                moment_at(game, game->plies).text, ending_phrase(verdict->last));
+                moment_at(game, stop.ply).text, ending_phrase(stop.ending),
+                stop.ply == game->plies ? doubt_last_move(game) : "");
 }
 
 static void report_cannot_win(Game *game) {

@@ -48,11 +48,19 @@ static bool only_signal_follows(Text rest) {
     return true;
 }
 
-bool centre_ends_game(const Game *game) {
+static bool ends_in_centre(const Game *game) {
     if (game->plies == 0)
         return false;
     Move last = game->moves[game->plies - 1];
-    return last.kind == MOVE_NORMAL && has_square(CENTRE & game->final.by_type[KING], last.to);
+    return last.kind == MOVE_NORMAL && game->final.halfmoves > 0 &&
+           has_square(CENTRE & game->final.by_type[KING], last.to);
+}
+
+bool centre_signals_result(const Game *game) {
+    if (!ends_in_centre(game))
+        return false;
+    bool dark = has_square(DARK_SQUARES, game->moves[game->plies - 1].to);
+    return game->result != (dark ? RESULT_WHITE : RESULT_BLACK);
 }
 
 void centre_explain(const Game *game, San san, Text rest, Buffer *message) {
@@ -60,7 +68,7 @@ void centre_explain(const Game *game, San san, Text rest, Buffer *message) {
         return;
     buffer_add(message, "; it looks like an electronic board recording the kings being put in the "
                         "centre after the game");
-    if (centre_ends_game(game)) {
+    if (ends_in_centre(game)) {
         Position before = game_position_at(game, game->plies - 1);
         buffer_printf(message, ", and %s may not have been played either",
                       move_numbered_text(&before, game->moves[game->plies - 1]).text);

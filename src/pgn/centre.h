@@ -11,7 +11,8 @@
  * move looks like that signal, this appends a sentence to the message, starting with "; ". */
 void centre_explain(const Game *game, San san, Text rest, Buffer *message);
 
-/* Whether the main line's last move took a king to the centre, as the signal can do legally. */
-bool centre_ends_game(const Game *game);
+/* Whether the last move, though legal, may be that signal: a king steps to a centre square of the
+ * right colour, which is light for 1-0 and dark for 0-1. The tags and moves must be loaded. */
+bool centre_signals_result(const Game *game);
 
 #endif

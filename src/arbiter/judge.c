@@ -57,14 +57,14 @@ static bool all_forced_from(const Game *game, size_t ply) {
 }
 
 static void report_play_after_end(Game *game, Stop stop) {
-    if (game->result == RESULT_DRAW && all_forced_from(game, stop.ply))
+    bool won = game->result == RESULT_WHITE || game->result == RESULT_BLACK;
+    if (!won && all_forced_from(game, stop.ply))
         return;
     Position position = game_position_at(game, stop.ply);
     size_t more = game->plies - stop.ply - 1;
     char others[48] = "";
     if (more)
         snprintf(others, sizeof others, " and %zu more %s", more, more == 1 ? "ply" : "plies");
-    bool won = game->result == RESULT_WHITE || game->result == RESULT_BLACK;
     game_report(game, FINDING_PLAY_AFTER_END, place_of_move(game, stop.ply + 1, &position),
                 "the game was drawn %s by %s, but goes on with %s%s%s%s%s",
                 moment_at(game, stop.ply).text, ending_phrase(stop.ending),

@@ -64,8 +64,17 @@ static bool is_rating(Text text) {
     return digits >= 1 && digits <= RATING_DIGITS && (rest.size == 0 || text_is(rest, "?"));
 }
 
+/* Players in consultation have colons between their names, and so between their ratings. */
+static bool are_ratings(Text text) {
+    Text rating;
+    while (text_next_field(&text, ':', &rating))
+        if (!is_rating(text_trim(rating)) && !is_unknown(rating))
+            return false;
+    return true;
+}
+
 static void judge_rating(Game *game, const Tag *tag) {
-    if (tag && UNLIKELY(!is_four_digits(tag->value)) && !is_rating(text_trim(tag->value)))
+    if (tag && UNLIKELY(!is_four_digits(tag->value)) && !are_ratings(tag->value))
         report(game, tag, FINDING_BAD_TAG_VALUE, "is not a rating, which is a number below 10000");
 }
 

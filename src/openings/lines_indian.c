@@ -40,7 +40,7 @@ const OpeningLine indian_lines[] = {
     "   A56 d5",
     "    A56 e5:: Czech Benoni",
     "    A57 b5: Benko Gambit",
-    "     A57 cxb5 a6:: Accepted",
+    "     A57 cxb5 a6: Benko Gambit Accepted",
     "      A57 b6:: Pawn Return Variation",
     "      A58 bxa6:: Fully Accepted Variation",
     "       A59 Bxa6 Nc3 d6 e4:: Yugoslav Variation",

@@ -22,7 +22,7 @@ typedef struct Board {
 } Board;
 
 /* As line_open. */
-static inline Cursor board_open(Board *board, Line line, Position *start) {
+static inline Cursor board_open(Board *board, StoredLine line, Position *start) {
     Cursor in = line_open(line, start, &board->slots);
     memcpy(board->types, start->types, sizeof board->types);
     return in;

@@ -75,7 +75,7 @@ void group_open(Group *group, GroupPlace place);
 bool group_need(Group *group, Layer layer, Error *error);
 
 /* The lines have been read. */
-static inline Line group_line(const Group *group, size_t index) {
+static inline StoredLine group_line(const Group *group, size_t index) {
     return line_of(group->lines.items[index]);
 }
 

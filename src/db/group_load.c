@@ -10,7 +10,7 @@ static size_t index_of(const Group *group, const Game *game) {
     return (size_t)(game->number - group->place.games_before - 1);
 }
 
-static bool begin_moves(Group *group, Game *game, Line line, Error *error) {
+static bool begin_moves(Group *group, Game *game, StoredLine line, Error *error) {
     Position start;
     group->moves = line_open(line, &start, &group->slots);
     group->has_begun = true;
@@ -23,7 +23,7 @@ static bool begin_moves(Group *group, Game *game, Line line, Error *error) {
     return game_start_at(game, &start, most) || error_memory(error);
 }
 
-static bool load_moves(Group *group, Game *game, Line line, size_t plies, Error *error) {
+static bool load_moves(Group *group, Game *game, StoredLine line, size_t plies, Error *error) {
     if (!group->has_begun && !begin_moves(group, game, line, error))
         return false;
     Cursor in = group->moves;
@@ -44,7 +44,7 @@ static bool load_from_lines(Group *group, Game *game, GameParts parts, size_t pl
     if (!group_need(group, LAYER_LINES, error))
         return false;
     size_t index = index_of(group, game);
-    Line line = group_line(group, index);
+    StoredLine line = group_line(group, index);
     if (!parts)
         return load_moves(group, game, line, max_size(plies, 2 * game->plies + LEAST_PLIES_AHEAD),
                           error);
@@ -68,11 +68,9 @@ static bool load_from_lines(Group *group, Game *game, GameParts parts, size_t pl
 }
 
 static bool load_parts(Group *group, Game *game, GameParts parts, size_t plies, Error *error) {
-    if (parts & GAME_TAGS) {
-        if (!group_need(group, LAYER_TAGS, error))
-            return false;
-        tag_table_load(&group->tags, index_of(group, game), game);
-    }
+    if ((parts & GAME_TAGS) && !(group_need(group, LAYER_TAGS, error) &&
+                                 tag_table_load(&group->tags, index_of(group, game), game, error)))
+        return false;
     return parts == GAME_TAGS || load_from_lines(group, game, parts, plies, error);
 }
 

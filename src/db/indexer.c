@@ -20,8 +20,8 @@ typedef struct Indexer {
     size_t run_count;
     PostingRun *runs;          /* of pawns, and then of placements */
     PostingRun *material_runs; /* in the same allocation */
-    KeyTable keys;
-    KeyFilter filter;
+    PieceKeys keys;
+    CommonFilter filter;
 } Indexer;
 
 typedef struct Collected {
@@ -42,7 +42,7 @@ static void free_scratch(void *state) {
 }
 
 /* Room for a posting at each position of the line, and one more. */
-static bool make_room(Collected *collected, Line line) {
+static bool make_room(Collected *collected, StoredLine line) {
     Posting *items = array_grow(collected->items, &collected->capacity,
                                 collected->count + line.rest.size + 2, sizeof *items);
     if (items)
@@ -51,7 +51,8 @@ static bool make_room(Collected *collected, Line line) {
 }
 
 /* Each ply is written down, and the next overwrites it unless it differs: no branch could guess. */
-static void collect_changes(const KeyTable *table, Scratch *scratch, Line line, size_t game) {
+static void collect_changes(const PieceKeys *table, Scratch *scratch, StoredLine line,
+                            size_t game) {
     Position start;
     Board board;
     Cursor in = board_open(&board, line, &start);
@@ -87,7 +88,7 @@ static void collect_changes(const KeyTable *table, Scratch *scratch, Line line, 
     scratch->postings.count = (size_t)(pawns - scratch->postings.items) + 1;
 }
 
-static bool collect_game(const KeyTable *table, Scratch *scratch, Line line, size_t game) {
+static bool collect_game(const PieceKeys *table, Scratch *scratch, StoredLine line, size_t game) {
     if (!make_room(&scratch->postings, line) || !make_room(&scratch->material, line))
         return false;
     if (line_has(line, LINE_NO_START))
@@ -119,11 +120,12 @@ static bool collect_structures(void *context, size_t run, void *state, Buffer *o
            fill_run(&indexer->material_runs[run], &scratch->material, error);
 }
 
-static void collect_common(const Indexer *indexer, Collected *collected, Line line, size_t game) {
+static void collect_common(const Indexer *indexer, Collected *collected, StoredLine line,
+                           size_t game) {
     Position start;
     Board board;
     Cursor in = board_open(&board, line, &start);
-    KeyFilter filter = indexer->filter;
+    CommonFilter filter = indexer->filter;
     KeyPair keys = keys_at_start(&indexer->keys, line, &start);
     Posting *posting = collected->items + collected->count;
     Color turn = start.turn;
@@ -143,7 +145,7 @@ static bool collect_placements(void *context, size_t run, void *state, Buffer *o
     const Indexer *indexer = context;
     Scratch *scratch = state;
     for (size_t game = run * RUN_GAMES; game < run_end(indexer, run); game++) {
-        Line line = indexed_line(indexer->games, game);
+        StoredLine line = indexed_line(indexer->games, game);
         if (!make_room(&scratch->postings, line))
             return error_memory(error);
         collect_common(indexer, &scratch->postings, line, game);
@@ -151,7 +153,7 @@ static bool collect_placements(void *context, size_t run, void *state, Buffer *o
     return fill_run(&indexer->runs[run], &scratch->postings, error);
 }
 
-static void free_filter(KeyFilter *filter) {
+static void free_filter(CommonFilter *filter) {
     free(filter->bits);
     free(filter->reach);
 }
@@ -169,10 +171,10 @@ static bool write_hashed(Indexer *indexer, const char *section, uint32_t thresho
     bool written =
         postings_write(indexer->writer, &plan, indexer->runs, indexer->run_count, &common, error);
     unsigned bits = (unsigned)min_size(common.key_bits, FILTER_BITS);
-    KeyFilter *filter = &indexer->filter;
+    CommonFilter *filter = &indexer->filter;
     free_filter(filter);
-    *filter = (KeyFilter){calloc(game_set_words((size_t)1 << bits), sizeof(GameWord)),
-                          KEY_BITS - bits, common.reach};
+    *filter = (CommonFilter){calloc(game_set_words((size_t)1 << bits), sizeof(GameWord)),
+                             KEY_BITS - bits, common.reach};
     const KeyCount *keys = (const void *)common.keys.data;
     for (size_t i = 0; filter->bits && i < common.keys.size / sizeof *keys; i++)
         game_set_add(filter->bits, keys[i].key >> filter->shift);
@@ -219,7 +221,7 @@ static bool write_all(Indexer *indexer, Thresholds thresholds, Error *error) {
                          thresholds.popular, indexer->threads, error);
 }
 
-static void fill_key_table(KeyTable *table) {
+static void fill_key_table(PieceKeys *table) {
     for (Color color = WHITE; color <= BLACK; color++)
         for (PieceType type = PAWN; type <= KING; type++)
             for (unsigned square = 0; square < SQUARE_COUNT; square++)

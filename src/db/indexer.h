@@ -19,7 +19,7 @@ typedef struct IndexedGames {
     size_t capacity;
 } IndexedGames;
 
-static inline Line indexed_line(const IndexedGames *games, size_t game) {
+static inline StoredLine indexed_line(const IndexedGames *games, size_t game) {
     size_t start = game ? games->items[game - 1].line_end : 0;
     return line_of((Text){games->lines.data + start, games->items[game].line_end - start});
 }
@@ -34,23 +34,24 @@ bool indexer_write(SegmentWriter *writer, const IndexedGames *games, Thresholds 
                    size_t threads, Error *error);
 
 /* So that keys follow a replay by look-ups alone. */
-typedef struct KeyTable {
+typedef struct PieceKeys {
     KeyPair pieces[COLOR_COUNT][8][SQUARE_COUNT]; /* zeros in place of EMPTY */
     KeyPair at_start;
-} KeyTable;
+} PieceKeys;
 
-static inline KeyPair keys_at_start(const KeyTable *table, Line line, const Position *start) {
+static inline KeyPair keys_at_start(const PieceKeys *table, StoredLine line,
+                                    const Position *start) {
     return line_has(line, LINE_OWN_START) ? position_keys(start) : table->at_start;
 }
 
-static inline KeyPair keys_of_change(const KeyTable *table, Color mover, Change change) {
+static inline KeyPair keys_of_change(const PieceKeys *table, Color mover, Change change) {
     return table->pieces[mover][change.moved][change.from] ^
            table->pieces[mover][change.placed][change.to] ^
            table->pieces[opposite(mover)][change.taken][change.to];
 }
 
 /* Plays the next move, and gives what it changes of the keys. */
-static inline KeyPair keys_play(const KeyTable *table, Board *board, Cursor *in, Color turn,
+static inline KeyPair keys_play(const PieceKeys *table, Board *board, Cursor *in, Color turn,
                                 Change *change) {
     bool has_second = board_play(board, in, turn, change);
     KeyPair keys = keys_of_change(table, turn, *change);
@@ -58,13 +59,13 @@ static inline KeyPair keys_play(const KeyTable *table, Board *board, Cursor *in,
 }
 
 /* Tells the common keys of an index from most others. */
-typedef struct KeyFilter {
+typedef struct CommonFilter {
     GameWord *bits;
     unsigned shift;
     uint16_t *reach; /* by game: from this ply on, none of its keys is common */
-} KeyFilter;
+} CommonFilter;
 
-static inline bool filter_passes(const KeyFilter *filter, Key key) {
+static inline bool filter_passes(const CommonFilter *filter, Key key) {
     return game_set_has(filter->bits, key >> filter->shift);
 }
 

@@ -15,9 +15,9 @@ KeyPair position_keys(const Position *position) {
     return keys;
 }
 
-/* With no more than these, all fit on the board. */
+/* With no more than these, all fit on the board, and leave room to write a word. */
 static unsigned most_counted(PieceType type) {
-    return type == PAWN ? 8 : 5;
+    return type == PAWN ? 8 : 4;
 }
 
 Census census_of(const Position *position) {
@@ -41,18 +41,36 @@ bool census_overflows(Census census, Color color, PieceType type) {
     return census_count(census, color, type) > most_counted(type);
 }
 
-bool census_set_out(Census census, Position *position) {
+unsigned census_men(Census census) {
+    unsigned men = 2;
+    for (Color color = WHITE; color <= BLACK; color++)
+        for (PieceType type = PAWN; type < KING; type++)
+            men += census_count(census, color, type);
+    return men;
+}
+
+bool census_is_known(Census census) {
+    bool overflows = false;
+    for (Color color = WHITE; color <= BLACK; color++)
+        for (PieceType type = PAWN; type < KING; type++)
+            overflows |= census_overflows(census, color, type);
+    return !overflows;
+}
+
+/* A search sets out tens of thousands, so this places each kind of piece in one go. */
+void census_set_out(Census census, Position *position) {
     position_clear(position);
-    Square next = 0;
+    unsigned next = 0;
     for (Color color = WHITE; color <= BLACK; color++) {
-        position_put(position, next++, color, KING);
-        for (PieceType type = PAWN; type < KING; type++) {
-            unsigned count = census_count(census, color, type);
-            if (count > most_counted(type))
-                return false;
-            for (; count; count--)
-                position_put(position, next++, color, type);
+        for (PieceType type = PAWN; type <= KING; type++) {
+            unsigned count = type == KING ? 1 : census_count(census, color, type);
+            Bitboard squares = ((UINT64_C(1) << count) - 1) << next;
+            position->by_type[type] |= squares;
+            position->by_color[color] |= squares;
+            position->by_type[EMPTY] ^= squares;
+            uint64_t types = count ? word_prefix(FILE_A * type, count) : 0;
+            memcpy(position->types + next, &(uint64_t){load_word(&types)}, sizeof types);
+            next += count;
         }
     }
-    return true;
 }

@@ -38,7 +38,7 @@ static inline Key pawns_key(KeyPair keys) {
  * rooks and queens. */
 typedef uint32_t Census;
 
-/* For a game that has no position, or at some time more than 8 pawns or 5 like pieces on a side. */
+/* For a game that has no position, or at some time more than 8 pawns or 4 like pieces on a side. */
 #define CENSUS_UNKNOWN UINT32_MAX
 #define CENSUS_AT_START UINT32_C(0x29282928)
 
@@ -50,8 +50,11 @@ static inline Census census_unit(Color color, PieceType type) {
 Census census_of(const Position *position);
 /* Whether there are too many of this piece, which has just been added to a known census. */
 bool census_overflows(Census census, Color color, PieceType type);
-/* Puts this material and two kings on squares that mean nothing. False for an unknown census. */
-bool census_set_out(Census census, Position *position);
+bool census_is_known(Census census);
+/* These two take a known one. Kings count as men. */
+unsigned census_men(Census census);
+/* Puts this material and two kings on squares that mean nothing. */
+void census_set_out(Census census, Position *position);
 
 /* An odd factor spreads the keys and loses nothing. */
 static inline Key census_key(Census census) {

@@ -55,7 +55,7 @@ static Cursor take_start(Cursor in, Position *start, Slots *slots) {
     return in;
 }
 
-Cursor line_open(Line line, Position *start, Slots *slots) {
+Cursor line_open(StoredLine line, Position *start, Slots *slots) {
     Cursor in = cursor_of(line.rest);
     *start = *position_start();
     *slots = *slots_at_start();

@@ -19,24 +19,24 @@ typedef enum LineFlag {
 
 enum { OUTLINE_SIZE = 3 };
 
-typedef struct Line {
+typedef struct StoredLine {
     uint32_t outline; /* a byte of flags, then a byte of home pawns for each side */
     Text rest;
-} Line;
+} StoredLine;
 
 /* There must be OUTLINE_SIZE bytes at least. */
-static inline Line line_of(Text stored) {
+static inline StoredLine line_of(Text stored) {
     const uint8_t *bytes = (const uint8_t *)stored.data;
-    return (Line){bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16,
-                  {stored.data + OUTLINE_SIZE, stored.size - OUTLINE_SIZE}};
+    return (StoredLine){bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16,
+                        {stored.data + OUTLINE_SIZE, stored.size - OUTLINE_SIZE}};
 }
 
-static inline bool line_has(Line line, unsigned flags) {
+static inline bool line_has(StoredLine line, unsigned flags) {
     return (line.outline & flags) != 0;
 }
 
 /* The pawns that never left their second rank. */
-static inline Bitboard line_home_pawns(Line line, Color color) {
+static inline Bitboard line_home_pawns(StoredLine line, Color color) {
     return color == WHITE ? line.outline & 0xFF00 : (Bitboard)(line.outline & 0xFF0000) << 32;
 }
 
@@ -45,6 +45,6 @@ void put_line(Buffer *out, const Game *game);
 
 /* Sets `start` and its slots, and gives the moves. The cursor is `bad` if the start is unreadable,
  * and `start` is then the standard one, as it is for a game with none. */
-Cursor line_open(Line line, Position *start, Slots *slots);
+Cursor line_open(StoredLine line, Position *start, Slots *slots);
 
 #endif

@@ -80,8 +80,15 @@ static bool is_material(const Node *node) {
 /* Whether all the conditions on material alone among `nodes` hold for this key. */
 static bool test_census(const Planner *planner, const Node *const *nodes, size_t count, Key key,
                         Answer *answer) {
+    Census census = census_of_key(key);
+    *answer = census_is_known(census) ? ANSWER_YES : ANSWER_MAYBE;
+    unsigned men = census_men(census);
+    for (size_t i = 0; i < count && *answer == ANSWER_YES; i++)
+        if (is_material(nodes[i]) && (men < nodes[i]->needs.least_men || men > nodes[i]->needs.most_men))
+            *answer = ANSWER_NO;
     Position position;
-    *answer = census_set_out(census_of_key(key), &position) ? ANSWER_YES : ANSWER_MAYBE;
+    if (*answer == ANSWER_YES)
+        census_set_out(census, &position);
     for (size_t i = 0; i < count && *answer == ANSWER_YES; i++) {
         bool holds = true;
         bool tested =

@@ -9,8 +9,8 @@ enum { JOB_GAMES = 65536, BLOCK_POSITIONS = 32 };
 
 typedef struct Counting {
     const IndexedGames *games;
-    const KeyTable *keys;
-    const KeyFilter *filter;
+    const PieceKeys *keys;
+    const CommonFilter *filter;
     Ledger whole;
 } Counting;
 
@@ -30,7 +30,7 @@ static bool count_visit(Ledger *ledger, const Position *position, size_t game, O
 
 /* The board follows the keys, and the position the rest. These moves were legal a moment ago. */
 static bool count_game(const Counting *counting, Ledger *ledger, size_t game) {
-    Line line = indexed_line(counting->games, game);
+    StoredLine line = indexed_line(counting->games, game);
     Position position;
     Board board;
     Cursor in = board_open(&board, line, &position);
@@ -106,8 +106,8 @@ static bool write_blocks(SegmentWriter *writer, const Ledger *ledger, uint32_t t
     return written;
 }
 
-bool popular_write(SegmentWriter *writer, const IndexedGames *games, const KeyTable *keys,
-                   const KeyFilter *filter, uint32_t threshold, size_t threads, Error *error) {
+bool popular_write(SegmentWriter *writer, const IndexedGames *games, const PieceKeys *keys,
+                   const CommonFilter *filter, uint32_t threshold, size_t threads, Error *error) {
     Counting counting = {.games = games, .keys = keys, .filter = filter};
     Jobs jobs = {.context = &counting,
                  .count = (games->count + JOB_GAMES - 1) / JOB_GAMES,

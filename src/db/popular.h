@@ -9,8 +9,8 @@
 #define SECTION_POPULAR "popular"
 
 /* `filter` passes the placement of every position that `threshold` games come to. */
-bool popular_write(SegmentWriter *writer, const IndexedGames *games, const KeyTable *keys,
-                   const KeyFilter *filter, uint32_t threshold, size_t threads, Error *error);
+bool popular_write(SegmentWriter *writer, const IndexedGames *games, const PieceKeys *keys,
+                   const CommonFilter *filter, uint32_t threshold, size_t threads, Error *error);
 
 /* Hands over the tallies, if the segment has them for this position. */
 bool popular_find(Store *store, const Segment *segment, const TallyTaker *taker, bool *found,

@@ -7,13 +7,6 @@
 #include "db/tag_code.h"
 #include "query/value.h"
 
-typedef struct Head {
-    uint32_t is_game;
-    uint32_t plies;
-    Outcome outcome;
-    uint32_t ends[RECORD_FIELD_COUNT]; /* from the start of the head */
-} Head;
-
 static void put_field(Buffer *out, Game *game, RecordField field) {
     if (field == RECORD_LINE)
         put_line(out, game);
@@ -27,7 +20,7 @@ static void put_field(Buffer *out, Game *game, RecordField field) {
         put_column_values(out, game);
 }
 
-static bool put_record(Buffer *out, Game *game, Head head, Error *error) {
+static bool put_record(Buffer *out, Game *game, RecordHead head, Error *error) {
     if (!game_check(game, error))
         return false;
     size_t start = out->size;
@@ -52,27 +45,11 @@ bool record_game(Buffer *out, Game *game, Error *error) {
     Outcome outcome = {{value_rating(game_tag_value(game, TAG_WHITE_ELO)),
                         value_rating(game_tag_value(game, TAG_BLACK_ELO))},
                        game->result};
-    Head head = {.is_game = true, .plies = (uint32_t)game->plies, .outcome = outcome};
+    RecordHead head = {.is_game = true, .plies = (uint32_t)game->plies, .outcome = outcome};
     return put_record(out, game, head, error);
 }
 
 bool record_stray(Buffer *out, Game *stray, Error *error) {
     game_need(stray, GAME_FINDINGS);
-    return put_record(out, stray, (Head){.is_game = false}, error);
-}
-
-bool record_next(Text *rest, Record *record) {
-    Head head;
-    if (rest->size < sizeof head)
-        return false;
-    memcpy(&head, rest->data, sizeof head);
-    record->is_game = head.is_game;
-    record->plies = head.plies;
-    record->outcome = head.outcome;
-    size_t start = sizeof head;
-    for (size_t i = 0; i < RECORD_FIELD_COUNT; start = head.ends[i++])
-        record->fields[i] = (Text){rest->data + start, head.ends[i] - start};
-    record->whole = (Text){rest->data, start};
-    *rest = text_skip(*rest, start);
-    return true;
+    return put_record(out, stray, (RecordHead){.is_game = false}, error);
 }

@@ -53,7 +53,7 @@ static inline Bitboard apply(Pieces pieces, Color mover, Change change) {
 }
 
 /* A line that cannot be read passes, and fails where it is loaded. */
-static bool replay_fits(Line line, const Sketch **sketches, size_t count) {
+static bool replay_fits(StoredLine line, const Sketch **sketches, size_t count) {
     Position start;
     Board board;
     Cursor in = board_open(&board, line, &start);
@@ -79,7 +79,7 @@ static bool replay_fits(Line line, const Sketch **sketches, size_t count) {
     return in.bad;
 }
 
-bool screen_passes(const Screen *screen, Line line) {
+bool screen_passes(const Screen *screen, StoredLine line) {
     if (screen->count == 0 || line_has(line, screen->exempt))
         return true;
     const Sketch *open[SCREEN_SKETCH_LIMIT];

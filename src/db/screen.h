@@ -34,6 +34,6 @@ typedef struct Screen {
 } Screen;
 
 void screen_compile(Screen *screen, const Query *query, Shortcuts shortcuts);
-bool screen_passes(const Screen *screen, Line line);
+bool screen_passes(const Screen *screen, StoredLine line);
 
 #endif

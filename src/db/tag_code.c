@@ -198,12 +198,26 @@ bool tag_table_read(TagTable *table, Packer *packer, Text block, size_t games, E
            error_damaged(error, "a block of tags is unreadable");
 }
 
-void tag_table_load(const TagTable *table, size_t index, Game *game) {
+bool tag_table_load(const TagTable *table, size_t index, Game *game, Error *error) {
     const TagRow *row = &table->rows[index];
-    for (size_t i = row->first_cell; i < row[1].first_cell; i++) {
-        const TagName *name = &table->names[table->cells[i].name];
-        game_add_tag(game, (Tag){name->text, table->values[table->cells[i].value], name->id});
+    const TagCell *cells = table->cells + row->first_cell;
+    size_t count = row[1].first_cell - row->first_cell;
+    Tag *tags = array_grow(game->tags, &game->tag_capacity, count + 1, sizeof *tags);
+    if (!tags)
+        return error_memory(error);
+    /* Backwards, so that the first of two counts. The extra place spares a branch. */
+    uint16_t places[KNOWN_TAG_COUNT + 1] = {0};
+    for (size_t i = count; i-- > 0;) {
+        const TagName *name = &table->names[cells[i].name];
+        tags[i].name = name->text;
+        tags[i].value = table->values[cells[i].value];
+        tags[i].id = name->id;
+        places[name->id] = (uint16_t)(i + 1);
     }
+    memcpy(game->tag_places, places, sizeof game->tag_places);
+    game->tags = tags;
+    game->tag_count = count;
     game->result = (Result)(row->results % (1 << RESULT_BITS));
     game->marker = (Result)(row->results >> RESULT_BITS);
+    return true;
 }

@@ -49,6 +49,6 @@ typedef struct TagTable {
 void tag_table_free(TagTable *table);
 bool tag_table_read(TagTable *table, Packer *packer, Text block, size_t games, Error *error);
 /* The game borrows from the table. */
-void tag_table_load(const TagTable *table, size_t index, Game *game);
+bool tag_table_load(const TagTable *table, size_t index, Game *game, Error *error);
 
 #endif

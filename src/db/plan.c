@@ -84,7 +84,8 @@ static bool test_census(const Planner *planner, const Node *const *nodes, size_t
     *answer = census_is_known(census) ? ANSWER_YES : ANSWER_MAYBE;
     unsigned men = census_men(census);
     for (size_t i = 0; i < count && *answer == ANSWER_YES; i++)
-        if (is_material(nodes[i]) && (men < nodes[i]->needs.least_men || men > nodes[i]->needs.most_men))
+        if (is_material(nodes[i]) &&
+            (men < nodes[i]->needs.least_men || men > nodes[i]->needs.most_men))
             *answer = ANSWER_NO;
     Position position;
     if (*answer == ANSWER_YES)

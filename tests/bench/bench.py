@@ -128,7 +128,7 @@ class Bench:
 
     def index(self, games: Games) -> tuple[Timing, Path]:
         database = self.scratch / f"{games.count}.pgnq"
-        return self.ours("index", "index", games.path, "-o", database), database
+        return self.ours("index", "index", "--force", games.path, "-o", database), database
 
     def database(self) -> None:
         games, scid = self.games, self.scid()

@@ -99,7 +99,7 @@ class ManyGames(CliTest):
         self.assertEqual(info["games"], self.COUNT)
         plain = {**self.env, "PGNQ_NO_INDEX": "all"}
         for job in (("clean",), ("tree", "--after", "1. a3 a6"),
-                    ("find", 'White = "Player 7" and WhiteElo < 2000'),
+                    ("clean", "--where", 'White = "Player 7" and WhiteElo < 2000'),
                     ("export", "--fields", "game,fen", "--at", "match", "--limit", 1700,
                      "--where", 'after("1. a3 a6 2. b3")')):
             wanted = self.output(*job, "a.pgn")

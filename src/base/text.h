@@ -63,15 +63,18 @@ static inline bool text_equal(Text a, Text b) {
 }
 
 static inline bool text_is(Text text, const char *string) {
-    return text_equal(text, text_of(string));
+    return text_equal(text_of(string), text);
 }
 
 static inline bool text_starts_with(Text text, const char *prefix) {
-    return text_is((Text){text.data, min_size(text.size, strlen(prefix))}, prefix);
+    size_t size = strlen(prefix);
+    return size == 0 || (text.size >= size && memcmp(text.data, prefix, size) == 0);
 }
 
 static inline bool text_ends_with(Text text, const char *suffix) {
-    return text_is(text_skip(text, text.size - min_size(text.size, strlen(suffix))), suffix);
+    size_t size = strlen(suffix);
+    return size == 0 ||
+           (text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0);
 }
 
 /* Orders by bytes, as strcmp does. */

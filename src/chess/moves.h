@@ -28,6 +28,22 @@ static inline bool move_is_safe(const Position *position, Square from, Square to
              ~square_bit(to));
 }
 
+/* For a piece that is no pawn: the others of its kind that can legally go to `to` as well. */
+static inline Bitboard move_rivals(const Position *position, Square from, Square to) {
+    Color us = position->turn;
+    PieceType type = position->types[from];
+    Bitboard others =
+        piece_reach(us, type, to) & position_pieces(position, us, type) & ~square_bit(from);
+    Bitboard rivals = 0;
+    while (others) {
+        Square other = pop_square(&others);
+        if (!(squares_between(to, other) & position_occupied(position)) &&
+            move_is_safe(position, other, to))
+            rivals |= square_bit(other);
+    }
+    return rivals;
+}
+
 typedef enum CastlingSide { CASTLING_SHORT, CASTLING_LONG } CastlingSide;
 
 /* The rook with which `color` still has the right to castle on that side, or NO_SQUARE. */

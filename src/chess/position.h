@@ -127,8 +127,8 @@ static inline void position_pass_turn(Position *position) {
     position->turn ^= 1;
 }
 
-/* Plays a MOVE_NORMAL by a piece that lands as `placed`. It has no branch: which piece moves, and
- * whether it captures, are too random to predict. */
+/* Plays a MOVE_NORMAL by a piece that lands as `placed`. It does not branch on which piece
+ * moves or on whether it captures: those are too random to predict. */
 static inline void position_play_normal(Position *position, Square from, Square to,
                                         PieceType placed) {
     Color us = position->turn;
@@ -142,8 +142,10 @@ static inline void position_play_normal(Position *position, Square from, Square 
     position->by_color[opposite(us)] &= ~square_bit(to);
     position->types[from] = EMPTY;
     position->types[to] = (uint8_t)placed;
-    Bitboard king_rights = (RANK_1 << (56 * us)) & (0 - (Bitboard)(moved == KING));
-    position->castling &= ~(square_bit(from) | square_bit(to) | king_rights);
+    if (position->castling) {
+        Bitboard king_rights = (RANK_1 << (56 * us)) & (0 - (Bitboard)(moved == KING));
+        position->castling &= ~(square_bit(from) | square_bit(to) | king_rights);
+    }
     uint32_t reversible = (uint32_t)(moved != PAWN) & (uint32_t)(taken == EMPTY);
     position->halfmoves = (position->halfmoves + 1) * reversible;
     unsigned double_step = (unsigned)(moved == PAWN) & (unsigned)((from ^ to) == 16);

@@ -88,22 +88,6 @@ bool san_fits(const Position *position, San san, Move move) {
            has_square(san_origins(position, san), move.from);
 }
 
-/* The other pieces of the same kind that can legally make the move. */
-static Bitboard rivals_of(const Position *position, Move move) {
-    Color us = position->turn;
-    PieceType type = position->types[move.from];
-    Bitboard others = piece_reach(us, type, move.to) & position_pieces(position, us, type) &
-                      ~square_bit(move.from);
-    Bitboard rivals = 0;
-    while (others) {
-        Square from = pop_square(&others);
-        if (!(squares_between(move.to, from) & position_occupied(position)) &&
-            move_is_safe(position, from, move.to))
-            rivals |= square_bit(from);
-    }
-    return rivals;
-}
-
 San san_of_move(const Position *position, Move move) {
     San san = {.from_file = SAN_NOT_GIVEN, .from_rank = SAN_NOT_GIVEN, .standard = true};
     if (move.kind == MOVE_NULL) {
@@ -118,7 +102,7 @@ San san_of_move(const Position *position, Move move) {
     san.to = move.to;
     san.promotion = move.promotion;
     san.capture = move_is_capture(position, move);
-    Bitboard rivals = san.piece == PAWN ? 0 : rivals_of(position, move);
+    Bitboard rivals = san.piece == PAWN ? 0 : move_rivals(position, move.from, move.to);
     /* The file tells them apart if it can, else the rank, else both. */
     bool share_file = rivals & file_squares(file_of(move.from));
     bool share_rank = rivals & rank_squares(rank_of(move.from));

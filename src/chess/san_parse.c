@@ -9,14 +9,14 @@ static bool is_rank(char c) {
     return c >= '1' && c <= '8';
 }
 
-static bool drop_suffix(Text *text, const char *suffix) {
+static inline bool drop_suffix(Text *text, const char *suffix) {
     if (!text_ends_with(*text, suffix))
         return false;
     text->size -= strlen(suffix);
     return true;
 }
 
-static bool drop_prefix(Text *text, const char *prefix) {
+static inline bool drop_prefix(Text *text, const char *prefix) {
     if (!text_starts_with(*text, prefix))
         return false;
     *text = text_skip(*text, strlen(prefix));
@@ -48,6 +48,8 @@ static void take_mark(Text *text, San *san) {
 }
 
 static void take_suffixes(Text *text, San *san) {
+    if (text->size == 0 || is_digit(text->data[text->size - 1]))
+        return;
     take_mark(text, san);
     if (drop_suffix(text, "e.p.") || drop_suffix(text, "e.p") || drop_suffix(text, "ep")) {
         san->standard = false;

@@ -195,11 +195,15 @@ void explain_ambiguous(const Position *position, San san, Buffer *out) {
     for (size_t i = 0; i < list.count; i++)
         if (san_fits(position, san, list.moves[i]))
             list.moves[count++] = list.moves[i];
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0)
-            buffer_add(out, i + 1 < count ? ", " : " or ");
-        buffer_add(out, move_text(position, list.moves[i], NOTATION_SAN).text);
-    }
+    size_t listed = 0;
+    for (unsigned file = 0; file < 8; file++)
+        for (size_t i = 0; i < count; i++) {
+            if (file_of(list.moves[i].from) != file)
+                continue;
+            if (listed++ > 0)
+                buffer_add(out, listed < count ? ", " : " or ");
+            buffer_add(out, move_text(position, list.moves[i], NOTATION_SAN).text);
+        }
 }
 
 void explain_language(const Position *position, Text word, Buffer *out) {

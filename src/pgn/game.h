@@ -60,6 +60,10 @@ typedef struct Trace {
     uint32_t offset; /* where the move that led here starts in the game's text, if it has one */
 } Trace;
 
+static inline Trace trace_of(const Position *position, uint32_t offset) {
+    return (Trace){position_occupied(position), position->halfmoves, offset};
+}
+
 typedef struct Game Game;
 
 /* Loads `parts`, or more, and adds them to `game->loaded`. With no parts, it loads at least `plies`
@@ -165,8 +169,7 @@ Text game_keep_text(Game *game, Text text);
 /* Records a move that has just been played on `final`. There must be room for it. */
 static inline void game_record_move(Game *game, Move move, uint32_t offset) {
     game->moves[game->plies++] = move;
-    game->trace[game->plies] =
-        (Trace){position_occupied(&game->final), game->final.halfmoves, offset};
+    game->trace[game->plies] = trace_of(&game->final, offset);
 }
 
 #endif

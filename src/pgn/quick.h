@@ -8,25 +8,31 @@
 #include "pgn/game.h"
 #include "pgn/lexer.h"
 
-/* A short word, parsed once. */
-typedef struct QuickWord {
-    uint64_t bytes;
+/* An ordinary move as it is written. */
+typedef struct QuickMove {
     uint8_t piece;  /* a PieceType; EMPTY if this is no ordinary move */
     uint8_t reach;  /* its row in the table of attacks: EMPTY for a pawn's step */
     uint8_t origin; /* an index in `origins` */
-    Square to;
+    Square to;      /* for castling, a CastlingSide */
     bool captures;
     bool checks;
     bool names_origin; /* to tell two pieces apart */
+    bool castles;
+} QuickMove;
+
+/* A few thousand words make up nearly all moves, so each is parsed once. */
+typedef struct QuickWord {
+    uint64_t key;
+    QuickMove move;
 } QuickWord;
 
-enum { QUICK_WORD_BITS = 13, QUICK_NUMBERS = 512, QUICK_ORIGINS = 17 };
+enum { QUICK_WORD_BITS = 13, QUICK_NUMBERS = 512, QUICK_ORIGINS = 18 };
 
 typedef struct Quick {
     Simd simd;
     ByteSet word_bytes;
-    Bitboard origins[QUICK_ORIGINS]; /* each file, each rank, and the whole board */
-    uint64_t numbers[QUICK_NUMBERS]; /* the digits of each move number */
+    Bitboard origins[QUICK_ORIGINS]; /* each file, each rank, the whole board, and none */
+    uint64_t numbers[QUICK_NUMBERS]; /* the key of each move number */
     QuickWord words[1 << QUICK_WORD_BITS];
 } Quick;
 
@@ -37,7 +43,6 @@ typedef struct QuickRun {
     size_t horizon;       /* it may stop once the main line is this long */
     bool skips_comments;  /* else it stops at them */
     bool skipped;         /* set when it has skipped one */
-    bool in_check;        /* whether the side to move is, before and after */
     int64_t number_shift; /* how far the written numbers are from the true ones */
 } QuickRun;
 

@@ -360,7 +360,6 @@ static void read_token(Replay *replay, Token token) {
 static void run_quick(Replay *replay, size_t plies) {
     QuickRun run = {.horizon = plies,
                     .skips_comments = !replay->keeps_notes,
-                    .in_check = position_in_check(&replay->game->final),
                     .number_shift = replay->main.number_shift};
     quick_play(&replay->quick, replay->game, &replay->lexer, &run);
     replay->dropped_notes |= run.skipped;

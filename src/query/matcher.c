@@ -28,6 +28,7 @@ void matcher_free(Matcher *matcher) {
     buffer_free(&matcher->scratch);
     buffer_free(&matcher->spare);
     regex_work_free(&matcher->regex_work);
+    material_cache_free(&matcher->material_cache);
     free(matcher);
 }
 

@@ -3,6 +3,7 @@
 #define PGNQ_QUERY_MATCHER_H
 
 #include "query/regex.h"
+#include "query/sieve.h"
 #include "query/tree.h"
 #include "query/walk_state.h"
 
@@ -31,6 +32,7 @@ struct Matcher {
     Buffer scratch;
     Buffer spare;
     RegexWork regex_work;
+    MaterialCache material_cache;
     Error failure; /* sticky for the round; after it, answers mean nothing */
 };
 

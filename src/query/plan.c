@@ -63,12 +63,15 @@ static Needs needs_of_both(Needs a, Needs b) {
     a.vacant |= b.vacant;
     for (Color color = WHITE; color <= BLACK; color++) {
         a.pawns[color] |= b.pawns[color];
+        a.no_pawns[color] |= b.no_pawns[color];
         a.least_pawns[color] = larger(larger(a.least_pawns[color], b.least_pawns[color]),
                                       (uint8_t)count_squares(a.pawns[color]));
     }
     a.least_men = larger(a.least_men, b.least_men);
     a.most_men = smaller(a.most_men, b.most_men);
     a.ends_line |= b.ends_line;
+    a.halts |= b.halts;
+    a.material_test = a.material_test ? a.material_test : b.material_test;
     return a;
 }
 
@@ -77,16 +80,22 @@ static Needs needs_of_either(Needs a, Needs b) {
     a.vacant &= b.vacant;
     for (Color color = WHITE; color <= BLACK; color++) {
         a.pawns[color] &= b.pawns[color];
+        a.no_pawns[color] &= b.no_pawns[color];
         a.least_pawns[color] = smaller(a.least_pawns[color], b.least_pawns[color]);
     }
     a.least_men = smaller(a.least_men, b.least_men);
     a.most_men = larger(a.most_men, b.most_men);
     a.ends_line &= b.ends_line;
+    a.halts &= b.halts;
+    a.material_test = NULL;
     return a;
 }
 
 static Needs needs_of_pawns(Bitboard white, Bitboard black) {
-    Needs needs = {.occupied = white | black, .pawns = {white, black}, .most_men = SQUARE_COUNT};
+    Needs needs = {.occupied = white | black,
+                   .pawns = {white, black},
+                   .no_pawns = {~white, ~black},
+                   .most_men = SQUARE_COUNT};
     return needs_of_both(needs, no_needs);
 }
 
@@ -125,13 +134,44 @@ static Needs needs_of_set(PieceSet set) {
     return needs_of_both(needs, no_needs);
 }
 
+static Needs needs_of_no_member(PieceSet set) {
+    Needs needs = no_needs;
+    for (Color color = WHITE; color <= BLACK; color++)
+        needs.no_pawns[color] = set.types[color] & (1U << PAWN) ? set.squares : 0;
+    return needs;
+}
+
+/* For a measure that is not 0. */
+static Needs needs_of_measure(const Node *term) {
+    Needs needs = needs_of_set(term->sets.set);
+    for (Color color = WHITE; color <= BLACK; color++)
+        if (term->sets.measure == MEASURE_ISOLATED && needs.pawns[color])
+            needs.no_pawns[color] =
+                shift_sideways(file_squares(file_of(first_square(needs.pawns[color]))));
+    return needs;
+}
+
 static Needs needs_of_truth(const Node *term) {
     if (term->kind == NODE_MEASURE)
-        return needs_of_set(term->sets.set);
-    /* Not so stalemate, which a null move can follow. */
+        return needs_of_measure(term);
     Needs needs = no_needs;
     needs.ends_line = term_is(term, "final") || term_is(term, "checkmate");
+    needs.halts = needs.ends_line || term_is(term, "stalemate");
     return needs;
+}
+
+static Needs needs_of_comparison(const Node *node) {
+    const Node *term = node->children[0];
+    if (term->kind != NODE_MEASURE || node->children[1]->kind != NODE_CONSTANT)
+        return no_needs;
+    Relation relation = node->comparison.relation;
+    double bound = node->children[1]->constant.number;
+    if (!term_numbers_relate(relation, 0, bound))
+        return needs_of_measure(term);
+    bool only_zero = relation == IS_EQUAL || ((relation == IS_LESS || relation == IS_AT_MOST) &&
+                                              !term_numbers_relate(relation, 1, bound));
+    return only_zero && term->sets.measure == MEASURE_COUNT ? needs_of_no_member(term->sets.set)
+                                                            : no_needs;
 }
 
 static Needs needs_of_move(San san) {
@@ -161,6 +201,12 @@ static Needs needs_of(const Node *node) {
     switch (node->kind) {
     case NODE_TRUE:
         return needs_of_truth(node->children[0]);
+    case NODE_COMPARE:
+        return needs_of_comparison(node);
+    case NODE_NOT:
+        return node->children[0]->kind == NODE_PIECES
+                   ? needs_of_no_member(node->children[0]->sets.set)
+                   : no_needs;
     case NODE_POSITION:
         return needs_of_position(node->position.board);
     case NODE_PAWNS:
@@ -190,6 +236,9 @@ void plan_node(Node *node, bool unplanned) {
         cost = min_size(cost + node->children[i]->cost, COST_LIMIT);
     node->cost = (uint32_t)cost;
     node->needs = unplanned ? no_needs : needs_of(node);
+    /* The number of men, where it is known, is the quicker sieve. */
+    if (!unplanned && node->reads == READS_MATERIAL && node->type == VALUE_BOOLEAN)
+        node->needs.material_test = node->needs.most_men < SQUARE_COUNT ? NULL : node;
     if (!unplanned && (node->kind == NODE_AND || node->kind == NODE_OR))
         qsort((void *)node->children, node->child_count, sizeof(Node *), compare_costs);
 }

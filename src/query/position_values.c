@@ -57,9 +57,16 @@ static Value get_stalemate(const Probe *probe) {
     return has_no_move(probe, false);
 }
 
-/* Two null moves are the quickest way back to a position. */
+/* Whether the same squares were occupied before, with the same side to move. */
 static bool may_repeat(const Probe *probe) {
-    return walk_halfmoves(probe->walk, probe->spot) >= 2;
+    size_t halfmoves = walk_halfmoves(probe->walk, probe->spot);
+    if (!walk_is_main(probe->walk, probe->spot))
+        return halfmoves > 0;
+    const Trace *trace = probe->walk->game->trace;
+    for (size_t back = 2; back <= min_size(halfmoves, probe->spot); back += 2)
+        if (trace[probe->spot - back].occupied == trace[probe->spot].occupied)
+            return true;
+    return false;
 }
 
 static Value get_repetitions(const Probe *probe) {
@@ -73,7 +80,7 @@ static Value get_halfmoves(const Probe *probe) {
 }
 
 static Value get_can_claim(const Probe *probe) {
-    return value_boolean(may_repeat(probe) &&
+    return value_boolean(walk_halfmoves(probe->walk, probe->spot) >= CLAIM_LEAST_HALFMOVES &&
                          history_can_claim(walk_history(probe->walk, probe->spot)));
 }
 

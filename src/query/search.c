@@ -2,7 +2,7 @@
  * the search can end at a match, or once something that it needs is gone for good. */
 #include "query/matcher.h"
 
-enum { FIRST_STRETCH = 8 };
+enum { OPENING_STRETCH = 6, FIRST_STRETCH = 30 };
 
 static const Bitboard home_ranks[COLOR_COUNT] = {RANK_1 << 8, RANK_8 >> 8};
 
@@ -17,37 +17,26 @@ static bool may_still_come(const Needs *needs, const Position *position) {
     return !needs->least_men || count_squares(position_occupied(position)) >= needs->least_men;
 }
 
-/* Whether the move that led to `ply` changed something of what is read. */
-static bool may_differ(const Game *game, size_t ply, Reads reads) {
-    if (ply == 0 || (reads & ~(Reads)(READS_MATERIAL | READS_PAWNS)))
-        return true;
-    if (game->trace[ply].halfmoves != 0)
-        return false;
-    Move move = game->moves[ply - 1];
-    return (reads & READS_PAWNS) || move.promotion || move.kind == MOVE_EN_PASSANT ||
-           has_square(game->trace[ply - 1].occupied, move.to);
-}
-
-static bool men_fit(const Needs *needs, Bitboard occupied) {
-    if (needs->least_men == 0 && needs->most_men == SQUARE_COUNT)
-        return true;
-    unsigned men = count_squares(occupied);
-    return men >= needs->least_men && men <= needs->most_men;
-}
-
-/* The condition has held at no ply before `first`. */
-static bool holds_in_stretch(Matcher *matcher, const Node *node, size_t first, size_t last) {
-    const Game *game = matcher->walk->game;
-    const Needs *needs = &node->needs;
-    if (count_squares(game->trace[last].occupied) > needs->most_men)
-        return false;
-    for (size_t ply = first; ply <= last; ply++) {
-        Bitboard occupied = game->trace[ply].occupied;
-        if (needs_admit(needs, occupied) && may_differ(game, ply, node->reads & READS_SPOT) &&
-            men_fit(needs, occupied) && matcher_holds(matcher, node, (Spot)ply))
-            return true;
-    }
+static bool holds_in_stretch(Sieve *sieve, size_t first, size_t last) {
+    for (; first <= last; first += SIEVE_WIDTH)
+        for (uint64_t plies = sieve_plies(sieve, first, min_size(last - first + 1, SIEVE_WIDTH));
+             plies;)
+            if (matcher_holds(sieve->matcher, sieve->condition, (Spot)first + pop_square(&plies)))
+                return true;
     return false;
+}
+
+/* A search for pawns that are still at home mostly ends in the opening, which is sooner than a
+ * question about the whole game is answered. */
+static bool ends_early(const Needs *needs) {
+    return (needs->pawns[WHITE] & home_ranks[WHITE]) || (needs->pawns[BLACK] & home_ranks[BLACK]);
+}
+
+/* Each stretch is as long as all before it. */
+static size_t stretch_end(const Needs *needs, size_t first) {
+    if (needs->halts)
+        return GAME_PLY_LIMIT + 1;
+    return first + max_size(ends_early(needs) ? OPENING_STRETCH : FIRST_STRETCH, first);
 }
 
 static bool holds_on_main_line(Matcher *matcher, const Node *node) {
@@ -56,11 +45,12 @@ static bool holds_on_main_line(Matcher *matcher, const Node *node) {
         return matcher_holds(matcher, node, 0);
     if (node->needs.ends_line)
         return matcher_holds(matcher, node, walk_final(matcher->walk));
+    Sieve sieve = {.matcher = matcher, .game = game, .condition = node};
     for (size_t first = 0;;) {
-        bool goes_on = game_reach(game, first + max_size(FIRST_STRETCH, first / 2));
+        bool goes_on = game_reach(game, stretch_end(&node->needs, first));
         size_t last = game->plies;
         bool hopeful = may_still_come(&node->needs, &game->final);
-        if (first <= last && holds_in_stretch(matcher, node, first, last))
+        if (holds_in_stretch(&sieve, first, last))
             return true;
         if (!goes_on || !hopeful)
             return false;
@@ -90,19 +80,14 @@ static bool game_allows(Matcher *matcher, const Node *node, Reads spared) {
     return needs_all;
 }
 
-/* A search for pawns that are still at home mostly ends in the opening, which is sooner than a
- * question about the whole game is answered. */
-static bool ends_early(const Needs *needs) {
-    return (needs->pawns[WHITE] & home_ranks[WHITE]) || (needs->pawns[BLACK] & home_ranks[BLACK]);
-}
-
 /* Each alternative then has a search with its own needs, which are tighter than the shared ones. */
 static bool is_worth_splitting(const Node *node) {
     if (node->kind != NODE_OR)
         return false;
     for (size_t i = 0; i < node->child_count; i++) {
         const Node *child = node->children[i];
-        if (child->needs.occupied || child->needs.ends_line || !(child->reads & READS_SPOT))
+        if ((child->needs.occupied && child->needs.occupied != node->needs.occupied) ||
+            child->needs.halts != node->needs.halts || !(child->reads & READS_SPOT))
             return true;
     }
     return false;

@@ -74,22 +74,26 @@ typedef enum Agreement {
     AGREE_ALL, /* position_equal */
 } Agreement;
 
+typedef struct Node Node;
+
 /* What is true of every position where a condition holds. It may ask nothing. */
 typedef struct Needs {
     Bitboard occupied;
     Bitboard vacant;
-    Bitboard pawns[COLOR_COUNT]; /* a pawn of that colour stands on each of these */
+    Bitboard pawns[COLOR_COUNT];    /* a pawn of that colour stands on each of these */
+    Bitboard no_pawns[COLOR_COUNT]; /* and on none of these */
+    const Node *material_test;      /* a condition that reads material alone; or NULL */
     uint8_t least_pawns[COLOR_COUNT];
     uint8_t least_men; /* pieces and pawns of both sides, kings included */
     uint8_t most_men;
     bool ends_line; /* no move follows */
+    bool halts;     /* no move follows, unless a null move */
 } Needs;
 
 /* How a constant was written. */
 typedef enum Literal { LITERAL_PLAIN, LITERAL_STRING, LITERAL_DATE, LITERAL_RESULT } Literal;
 
 typedef struct Regex Regex;
-typedef struct Node Node;
 
 struct Node {
     NodeKind kind;

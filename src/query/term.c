@@ -119,9 +119,13 @@ static bool relates(Relation relation, int order) {
     return holds[relation][(order >= 0) + (order > 0)];
 }
 
+bool term_numbers_relate(Relation relation, double a, double b) {
+    return relates(relation, (a > b) - (a < b));
+}
+
 static bool numbers_relate(Relation relation, Value a, Value b) {
     return a.type == VALUE_NUMBER && b.type == VALUE_NUMBER &&
-           relates(relation, (a.number > b.number) - (a.number < b.number));
+           term_numbers_relate(relation, a.number, b.number);
 }
 
 /* It must hold for every day that a partial date could be. A constant such as 2020-03 is instead a

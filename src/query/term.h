@@ -26,6 +26,8 @@ static inline bool term_is_date(const Node *term) {
 /* The type of a tag's values: ratings, rating changes and PlyCount are numbers. */
 ValueType term_tag_type(TagId id);
 
+bool term_numbers_relate(Relation relation, double a, double b);
+
 /* Whether a NODE_COMPARE holds at the probe. `spare` is a second scratch buffer. */
 bool term_compare(const Node *comparison, const Probe *probe, Buffer *spare);
 

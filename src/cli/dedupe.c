@@ -1,5 +1,6 @@
 #include "collection/dedupe.h"
 
+#include "base/escape.h"
 #include "cli/command.h"
 
 typedef struct DedupeSettings {
@@ -28,7 +29,13 @@ static bool write_kept(void *run, Text text, Error *error) {
 }
 
 static bool write_copy(void *sink, Text text, Error *error) {
-    return sink_write(sink, text, error);
+    if (!sink_is_terminal(sink))
+        return sink_write(sink, text, error);
+    Buffer escaped = {0};
+    escape_lines(&escaped, text);
+    bool done = buffer_check(&escaped, error) && sink_write(sink, buffer_text(&escaped), error);
+    buffer_free(&escaped);
+    return done;
 }
 
 static bool say_totals(Run *run, const Dedupe *dedupe, Error *error) {

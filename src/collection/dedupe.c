@@ -8,7 +8,7 @@
 #include "io/spool.h"
 #include "pgn/writer.h"
 
-enum { ONE_GAME_WINDOW = 1024, STREAM_WINDOW = 256 * 1024 };
+enum { LARGE_FAMILY = 256, ONE_GAME_WINDOW = 1024, STREAM_WINDOW = 256 * 1024 };
 
 /* A game in the spool is this, then the details of its traits, its file's name and its text. */
 typedef struct Record {
@@ -131,18 +131,19 @@ static bool read_traits(Dedupe *dedupe, const Entry *entry, Traits *traits, Text
 
 static bool survey(Dedupe *dedupe, Family *family, const Entry *members, size_t count,
                    Error *error) {
+    size_t steps = count >= LARGE_FAMILY ? 2 * count : count;
     size_t room = count;
     do {
         if (!family_start(family, room, error))
             return false;
-        for (size_t i = 0; i < count && !family_is_crowded(family); i++) {
+        for (size_t i = 0; i < steps && !family_is_crowded(family); i++) {
             Traits traits;
             Text details;
-            if (!read_traits(dedupe, &members[i], &traits, &details, error) ||
-                !family_survey(family, &traits, details, error))
+            if (!read_traits(dedupe, &members[i % count], &traits, &details, error) ||
+                !(i < count ? family_survey : family_survey_again)(family, &traits, details, error))
                 return false;
         }
-        room *= 2;
+        room += room / 2;
     } while (family_is_crowded(family));
     return true;
 }

@@ -10,17 +10,18 @@
 #include "collection/keyset.h"
 #include "collection/player.h"
 
-typedef enum Aspect { ASPECT_WHITE, ASPECT_BLACK, ASPECT_DATE, ASPECT_LINE, ASPECT_COUNT } Aspect;
+typedef enum Aspect { ASPECT_WHITE, ASPECT_BLACK, ASPECT_LINE, ASPECT_DATE, ASPECT_COUNT } Aspect;
 
 /* What the offering game does at the end of some line. */
 typedef enum Sequel { LINE_ENDS, LINE_GOES_ON, LINE_BREAKS, SEQUEL_COUNT } Sequel;
 
 /* What the survey notes of a game whose players have two names each. */
-enum { USUAL_MARKS = 17 };
+enum { USUAL_MARKS = 20 };
 
 struct Family {
     KeyFilter seen;
     uint32_t date_forms; /* bit n: some game knows exactly the parts n of its date */
+    bool has_wishes;     /* `seen` has each combination of names and line that is sought */
     KeyTable kept;
     Keys keys[ASPECT_COUNT];
 };
@@ -44,6 +45,7 @@ void family_free(Family *family) {
 
 bool family_start(Family *family, size_t size, Error *error) {
     family->date_forms = 0;
+    family->has_wishes = false;
     key_table_clear(&family->kept);
     return key_filter_start(&family->seen, size * USUAL_MARKS, error);
 }
@@ -140,6 +142,24 @@ static bool list_keys(Family *family, const Traits *traits, Text details, Role r
     return check_keys(family, error);
 }
 
+static void wish(Family *family, size_t aspect, uint64_t key) {
+    if (aspect == ASPECT_DATE) {
+        key_filter_add(&family->seen, key);
+        return;
+    }
+    const Keys *keys = &family->keys[aspect];
+    for (size_t i = 0; i < keys->count; i++)
+        wish(family, aspect + 1, hash_add(key, keys->items[i]));
+}
+
+bool family_survey_again(Family *family, const Traits *traits, Text details, Error *error) {
+    family->has_wishes = true;
+    if (!list_keys(family, traits, details, ROLE_SEEK, error))
+        return false;
+    wish(family, 0, 0);
+    return true;
+}
+
 /* The lowest rank under any combination of the keys from `aspect` on, if it is below `best`. */
 static uint32_t seek(const Family *family, size_t aspect, uint64_t key, uint32_t best) {
     if (aspect == ASPECT_COUNT) {
@@ -155,6 +175,8 @@ static uint32_t seek(const Family *family, size_t aspect, uint64_t key, uint32_t
 static bool offer(Family *family, size_t aspect, uint64_t key, uint32_t rank, Error *error) {
     if (aspect == ASPECT_COUNT)
         return key_table_add(&family->kept, key, rank, error);
+    if (aspect == ASPECT_DATE && family->has_wishes && !key_filter_may_have(&family->seen, key))
+        return true;
     const Keys *keys = &family->keys[aspect];
     for (size_t i = 0; i < keys->count; i++)
         if (!offer(family, aspect + 1, hash_add(key, keys->items[i]), rank, error))

@@ -15,6 +15,9 @@ void family_free(Family *family);
 bool family_start(Family *family, size_t size, Error *error);
 
 bool family_survey(Family *family, const Traits *traits, Text details, Error *error);
+/* An optional second round over every game. It saves memory in a large family where many games end
+ * on the line that others follow. */
+bool family_survey_again(Family *family, const Traits *traits, Text details, Error *error);
 /* Whether the survey needs more room, as long names do. Judging would be right, but slow. */
 bool family_is_crowded(const Family *family);
 

@@ -15,6 +15,7 @@ enum { BLOCK_SIZE = 64 * 1024, MOST_LINKS = 40 };
 struct Sink {
     int fd;
     bool owns_fd;
+    bool is_terminal;
     Temporary *temporary; /* NULL when the bytes go straight to their place */
     Compressor *compressor;
     Buffer name;   /* for messages */
@@ -99,8 +100,10 @@ Sink *sink_open(const char *path, Error *error) {
     sink->fd = STDOUT_FILENO;
     buffer_add(&sink->name, is_standard ? "standard output" : path);
     if (buffer_check(&sink->name, error) &&
-        (is_standard || (choose_compression(sink, path, error) && open_path(sink, path, error))))
+        (is_standard || (choose_compression(sink, path, error) && open_path(sink, path, error)))) {
+        sink->is_terminal = isatty(sink->fd);
         return sink;
+    }
     sink_free(sink);
     return NULL;
 }
@@ -138,7 +141,7 @@ bool sink_flush(Sink *sink, Error *error) {
 }
 
 bool sink_is_terminal(const Sink *sink) {
-    return isatty(sink->fd);
+    return sink->is_terminal;
 }
 
 bool sink_commit(Sink *sink, Error *error) {

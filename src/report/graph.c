@@ -54,8 +54,10 @@ static void add_curve(Plot *plot) {
         Value percent = value_at_ply(plot, "win_percent", ply);
         if (percent.type != VALUE_NUMBER)
             continue;
+        /* The start itself seldom has an evaluation, and takes the first move's. */
         if (!has_begun)
-            buffer_printf(plot->out, "M%.1f %d", x_of(plot, ply), FRAME_TOP);
+            buffer_printf(plot->out, "M%.1f %dV%.1f", x_of(plot, ply == 1 ? 0 : ply), FRAME_TOP,
+                          y_of(percent.number));
         buffer_printf(plot->out, "L%.1f %.1f", x_of(plot, ply), y_of(percent.number));
         has_begun = true;
     }

@@ -86,6 +86,12 @@ static bool refuse(const Table *table, const char *argument, Error *error) {
                      argument, command);
 }
 
+static bool hides_output(const char *argument) {
+    const char *letter = strchr(argument, 'o');
+    return argument[1] != '-' && letter > argument + 1 && letter[1] &&
+           hint_for_foreign_option(argument);
+}
+
 static bool take_option(const Table *table, const char *argument, int code, void *settings,
                         Run *run, Error *error) {
     bool is_faulty = code == '?' || code == ':';
@@ -96,6 +102,9 @@ static bool take_option(const Table *table, const char *argument, int code, void
     if (is_faulty)
         return error_set(error, ERROR_USAGE, "--%s %s", option->name,
                          code == ':' ? "needs a value" : "takes no value");
+    /* pgn-extract's -llog.txt would read as -l -o g.txt, and replace a file that nobody named. */
+    if (option->letter == 'o' && hides_output(argument))
+        return refuse(table, argument, error);
     char *base = bound->is_common ? (char *)&run->common : settings;
     return option_set(option, optarg, base + bound->offset, &run->arena, error) &&
            strings_add(&run->given, option->name, &run->arena, error);

@@ -20,6 +20,7 @@ static const Hint hints[] = {
     HINT("--maxmoves", NULL, "--maxmoves, count plies: pgnq find 'plies <= 40'"),
     HINT("-p*", "--minply", "-p and --minply, use: pgnq find 'plies >= N'"),
     HINT("--maxply", NULL, "--maxply, use: pgnq find 'plies <= N'"),
+    HINT("-c*", "--checkfile", "-c, name both files in: pgnq dedupe OLD NEW"),
     HINT("-C", "--nocomments", "-C, use: pgnq clean --strip comments"),
     HINT("-N", "--nonags", "-N, use: pgnq clean --strip nags"),
     HINT("-V", "--novars", "-V, use: pgnq clean --strip variations"),

@@ -307,10 +307,22 @@ void game_write(Game *game, const WriteStyle *style, Buffer *out) {
     buffer_free(&writer.scratch);
 }
 
+/* With no marker, and no tags or no moves, a game would run into its new neighbour. */
+static bool needs_marker(Game *game) {
+    game_need(game, GAME_TAGS);
+    if (LIKELY(game->marker != RESULT_ABSENT))
+        return false;
+    game_need(game, GAME_MOVES);
+    return game->valid && (game->tag_count == 0 || game->plies == 0);
+}
+
 void game_write_original(Game *game, Buffer *out) {
     game_need(game, GAME_TEXT);
-    if (game->edited || game->text.size == 0)
+    if (game->edited || game->text.size == 0) {
         game_write(game, NULL, out);
-    else
-        add_text(game, out);
+        return;
+    }
+    add_text(game, out);
+    if (needs_marker(game))
+        buffer_printf(out, "%s\n\n", result_text(game->result));
 }

@@ -37,7 +37,7 @@ typedef struct WriteStyle {
 void game_write(Game *game, const WriteStyle *style, Buffer *out);
 
 /* Appends the game as it stands in its input, and a blank line. One that has no text, or has been
- * edited, is written as above. */
+ * edited, is written as above. One with no marker gets one if it lacks tags or moves. */
 void game_write_original(Game *game, Buffer *out);
 
 #endif

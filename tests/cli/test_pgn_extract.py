@@ -51,8 +51,7 @@ def leading_tags(text):
 
 
 def with_plain_fens(text):
-    return [re.sub(r"^[a-h][36]$", "-", word) if i > 2 and "/" in found[i - 3] else word
-            for found in [words(text)] for i, word in enumerate(found)]
+    return re.sub(r" [a-h][36] (\d+ \d+ })", r" - \1", " ".join(words(text)))
 
 
 def tag(name):
@@ -155,6 +154,11 @@ class Hints(CliTest):
         for flag, way in (("-C", "--strip comments"), ("-Wuci", "--to uci"), ("-w75", "--width"),
                           ("--notags", "--strip tags"), ("-TwPlayer", "White ~")):
             self.assertIn(way, self.run_pgnq("clean", flag, stdin=GAMES, status=2).stderr.decode())
+
+    def test_a_log_file_is_not_taken_for_an_output(self):
+        done = self.run_pgnq("find", "-llog.txt", "valid", stdin=GAMES, status=2)
+        self.assertIn(b"pgn-extract's -l", done.stderr)
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_a_whole_line_gets_every_hint(self):
         message = self.run_pgnq("games.pgn", "-C", "-D", status=2).stderr.decode()

@@ -44,6 +44,14 @@ class Sort(CliTest):
         first, second = game("1.e4   {as  it is} Ke9", Round=1), game("d2d4", Round=2)
         self.assertEqual(self.output("sort", "--by", "Round", stdin=second + first), first + second)
 
+    def test_games_without_markers_stay_apart(self):
+        texts = ['[White "A"]', '[Event "B"]\n[Black "B"]', "1. e4 ; a note", "1. d4 d5"]
+        for i, text in enumerate(texts):
+            self.write(f"in/{i}.pgn", text)
+        done = self.run_pgnq("sort", "--by", "plies", "in")
+        rows = self.objects("export", "--to", "jsonl", "--fields", "plies", stdin=done.stdout)
+        self.assertEqual([row["plies"] for row in rows], [0, 0, 1, 2])
+
     def test_memory_and_threads_change_nothing(self):
         rng = random.Random(2)
         games = [(rng.randint(1, 30), i) for i in range(5000)]

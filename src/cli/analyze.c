@@ -183,10 +183,13 @@ static bool analyze(Run *run, const void *given, Error *error) {
                        .open_worker = open_worker,
                        .game = analyze_game,
                        .close_worker = close_worker,
+                       .counts = &analysis.passed,
+                       .counts_size = sizeof analysis.passed,
                        .slow = true};
     Buffer path = {0};
+    bool needs_engine = !run->common.survey && !run->common.gather;
     bool done = choose_limit(settings, &analysis.setup, error) &&
-                find_engine(run, settings->engine, &path, error);
+                (!needs_engine || find_engine(run, settings->engine, &path, error));
     analysis.setup.path = path.data;
     done = done && run_scan(run, &task, error);
     if (done)
@@ -210,5 +213,6 @@ const Command analyze_command = {
     .settings_size = sizeof(Settings),
     .defaults = &defaults,
     .reads_games = true,
+    .spreads = true,
     .run = analyze,
 };

@@ -124,7 +124,9 @@ static bool annotate(Run *run, const void *given, Error *error) {
     Task task = {.context = &annotation,
                  .worker_size = sizeof(uint64_t),
                  .game = annotate_game,
-                 .close_worker = close_worker};
+                 .close_worker = close_worker,
+                 .counts = &annotation.fixed,
+                 .counts_size = sizeof annotation.fixed};
     bool done = buffer_check(&kept, error) && run_scan(run, &task, error);
     buffer_free(&kept);
     if (done && settings->fix_results)
@@ -147,6 +149,7 @@ const Command annotate_command = {
     .settings_size = sizeof(Settings),
     .defaults = &defaults,
     .reads_games = true,
+    .spreads = true,
     .skips_invalid = true,
     .run = annotate,
 };

@@ -4,6 +4,7 @@
 
 #include "cli/hints.h"
 #include "cli/option_value.h"
+#include "cli/spread.h"
 
 enum { OPTION_LIMIT = 64, OPERAND = 1, FIRST_LONG_CODE = 256 };
 
@@ -105,6 +106,7 @@ static bool take_option(const Table *table, const char *argument, int code, void
     /* pgn-extract's -llog.txt would read as -l -o g.txt, and replace a file that nobody named. */
     if (option->letter == 'o' && hides_output(argument))
         return refuse(table, argument, error);
+    spread_sign(run, option->name, optarg);
     char *base = bound->is_common ? (char *)&run->common : settings;
     return option_set(option, optarg, base + bound->offset, &run->arena, error) &&
            strings_add(&run->given, option->name, &run->arena, error);

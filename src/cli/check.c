@@ -109,6 +109,8 @@ static bool run_check(Run *run, const void *given, Error *error) {
                  .game = check_game,
                  .stray = list_findings,
                  .close_worker = add_counts,
+                 .counts = &check.counts,
+                 .counts_size = sizeof check.counts,
                  .findings = check.style.listed,
                  .draws_terminal = true};
     if (!run_scan(run, &task, error))
@@ -131,5 +133,6 @@ const Command check_command = {
     .groups = {{options, 0}},
     .settings_size = sizeof(CheckSettings),
     .reads_games = true,
+    .spreads = true,
     .run = run_check,
 };

@@ -97,6 +97,7 @@ const Command export_command = {
     .groups = {{options, 0}},
     .settings_size = sizeof(ExportSettings),
     .reads_games = true,
+    .spreads = true,
     .skips_invalid = true,
     .run = run_export,
 };

@@ -130,6 +130,8 @@ static bool read_query(Run *run, const FindSettings *settings, Buffer *text, Err
         buffer_add(text, operand);
     } else if (strcmp(settings->file, "-") == 0 && run->operands.count == 0) {
         return error_set(error, ERROR_USAGE, "standard input cannot hold both query and games");
+    } else if (strcmp(settings->file, "-") == 0 && run->common.survey) {
+        return error_set(error, ERROR_USAGE, "shards cannot share a query on standard input");
     } else if (!input_read_all(settings->file, QUERY_FILE_LIMIT, text, error)) {
         return false;
     }
@@ -161,6 +163,7 @@ static bool search(Find *find, const FindSettings *settings, Error *error) {
                  .worker_size = sizeof(FindWorker),
                  .open_worker = open_worker,
                  .close_worker = close_worker,
+                 .ignores_numbers = !settings->list,
                  .game = settings->mark ? mark_game : write_game};
     if (settings->count)
         task.game = count_game;
@@ -205,5 +208,6 @@ const Command find_command = {
     .groups = {{options, 0}},
     .settings_size = sizeof(FindSettings),
     .reads_games = true,
+    .spreads = true,
     .run = run_find,
 };

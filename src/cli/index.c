@@ -148,6 +148,8 @@ static bool run_index(Run *run, const void *given, Error *error) {
         return false;
     if (inputs_include(run->scan.inputs, path))
         return error_set(error, ERROR_USAGE, "%s: the database is one of the inputs", path);
+    if (run_is_early_step(run))
+        return fill(run, NULL, path, error);
     UpdateMode mode = settings->force ? UPDATE_REPLACE : UPDATE_CREATE;
     Totals added = {0};
     if (is_stream(path)
@@ -172,5 +174,6 @@ const Command index_command = {
     .settings_size = sizeof(IndexSettings),
     .defaults = &defaults,
     .reads_games = true,
+    .spreads = true,
     .run = run_index,
 };

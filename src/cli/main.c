@@ -59,8 +59,9 @@ static bool run_command(const Command *command, int count, char **arguments, Run
         return false;
     if (run->common.help)
         return print_help(command, STDOUT_FILENO, error);
-    return run_start(run, error) && command->run(run, settings, error) &&
-           (run->totals.bad_inputs > 0 || run_commit(run, error));
+    if (!run_start(run, error) || !command->run(run, settings, error))
+        return run->is_done;
+    return run->totals.bad_inputs > 0 || run_commit(run, error);
 }
 
 static bool refuse_command(Run *run, int count, char **arguments, Error *error) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/hints.h"
+#include "cli/spread.h"
 #include "openings/openings.h"
 #include "query/query.h"
 
@@ -25,10 +26,13 @@ const char *run_take_operand(Run *run) {
 
 static bool parse_shard(const char *text, Shard *shard, Error *error) {
     Text count = text_of(text);
-    Text number;
-    if (text_next_field(&count, '/', &number) && text_to_unsigned(number, &shard->number) &&
+    Text last;
+    Text first;
+    if (text_next_field(&count, '/', &last) && !text_ends_with(last, "-") &&
+        text_next_field(&last, '-', &first) && text_to_unsigned(first, &shard->number) &&
+        text_to_unsigned(last.size ? last : first, &shard->last) &&
         text_to_unsigned(count, &shard->count) && shard->number >= 1 &&
-        shard->number <= shard->count)
+        shard->number <= shard->last && shard->last <= shard->count)
         return true;
     return error_set(error, ERROR_USAGE,
                      "--shard takes I/N with I from 1 to N, such as 2/8, not \"%s\"", text);
@@ -86,7 +90,10 @@ bool run_start(Run *run, Error *error) {
         .invalid = common->invalid,
         .limit = common->limit,
         .part_size = part_size_from_environment(),
-        .listener = {run, print_messages, print_bad_input, shows_progress ? show_progress : NULL},
+        .listener = {.context = run,
+                     .messages = print_messages,
+                     .bad_input = print_bad_input,
+                     .progress = shows_progress ? show_progress : NULL},
     };
     if (common->rejects && !run_given(run, "invalid"))
         run->scan.invalid = INVALID_SKIP;
@@ -95,7 +102,7 @@ bool run_start(Run *run, Error *error) {
                          "--rejects takes the games that are skipped, so it needs --invalid skip");
     return (!common->shard || parse_shard(common->shard, &run->scan.shard, error)) &&
            (!common->pieces || find_language(common->pieces, &run->scan.language, error)) &&
-           read_openings(run, error);
+           spread_start(run, error) && read_openings(run, error);
 }
 
 void run_free(Run *run) {
@@ -176,7 +183,7 @@ bool run_scan(Run *run, const Task *task, Error *error) {
     if (run->common.rejects && !run->scan.rejects &&
         !(run->scan.rejects = run_open_side_output(run, "--rejects", run->common.rejects, error)))
         return false;
-    bool scanned = scan_run(&run->scan, task, &run->totals, error);
+    bool scanned = spread_scan(run, task, error);
     progress_hide(&run->progress);
     if (scanned)
         say_totals(run, task);

@@ -27,6 +27,10 @@ typedef struct Common {
     EnPassantStyle en_passant;
     InvalidPolicy invalid;
     const char *rejects;
+    const char *save_shard;
+    const char *gather;
+    bool survey;
+    const char *shard_skip;
 } Common;
 
 typedef struct Openings Openings;
@@ -53,7 +57,9 @@ typedef struct Run {
     bool explains_no_match; /* the user typed the query, so say why nothing may have matched */
     bool answer_is_no;      /* set it for status 1 */
     bool needs_usage;       /* print the help after the error */
+    bool is_done;           /* the command stopped early, and all is well */
     bool reads_games;
+    uint64_t signature; /* of the command line */
     SideOutput side_outputs[RUN_SIDE_OUTPUT_LIMIT];
     size_t side_output_count;
     Progress progress;
@@ -70,6 +76,13 @@ void run_free(Run *run);
 bool run_given(const Run *run, const char *name);
 /* Takes the first operand off the list, or returns NULL. */
 const char *run_take_operand(Run *run);
+
+/* Whether this run only prepares for a later --gather. Its outputs go nowhere, and run_scan ends
+ * it.
+ */
+static inline bool run_is_early_step(const Run *run) {
+    return run->common.survey || run->common.save_shard;
+}
 
 /* What the common options mean for queries and values. */
 static inline QueryOptions run_query_options(const Run *run) {

@@ -56,7 +56,7 @@ static Sink *open_checked(Run *run, const char *path, Error *error) {
     if (run->reads_games && !run_open_inputs(run, error))
         return NULL;
     if (!is_input(run, path))
-        return sink_open(path, error);
+        return sink_open(run_is_early_step(run) ? "/dev/null" : path, error);
     (void)error_set(error, ERROR_USAGE, "%s is one of the inputs, so write somewhere else",
                     is_standard_output(path) ? "standard output" : path);
     return NULL;

@@ -27,11 +27,11 @@ static bool run_stats(Run *run, const void *given, Error *error) {
     const StatsSettings *settings = given;
     QueryOptions query_options = run_query_options(run);
     StatsScan scan = {0};
+    bool done =
+        view_check_shard(run, error) && stats_scan_open(&scan, settings->by, &query_options, error);
     Task task = stats_task(&scan);
-    bool done = view_check_shard(run, error) &&
-                stats_scan_open(&scan, settings->by, &query_options, error) &&
-                run_open_output(run, error) && run_scan(run, &task, error) &&
-                view_print_stats(run, &scan.stats, settings->view, error);
+    done = done && run_open_output(run, error) && run_scan(run, &task, error) &&
+           view_print_stats(run, &scan.stats, settings->view, error);
     stats_scan_free(&scan);
     return done;
 }
@@ -50,5 +50,6 @@ const Command stats_command = {
                {view_group_options, offsetof(StatsSettings, view)}},
     .settings_size = sizeof(StatsSettings),
     .reads_games = true,
+    .spreads = true,
     .run = run_stats,
 };

@@ -138,5 +138,6 @@ const Command tree_command = {
     .settings_size = sizeof(TreeSettings),
     .defaults = &defaults,
     .reads_games = true,
+    .spreads = true,
     .run = run_tree,
 };

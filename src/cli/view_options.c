@@ -32,7 +32,7 @@ const Option view_group_options[] = {
 
 bool view_check_shard(const Run *run, Error *error) {
     for (const Option *option = view_cut_options; option->name; option++) {
-        if (run->common.shard && run_given(run, option->name))
+        if (run->common.shard && !run_is_early_step(run) && run_given(run, option->name))
             return error_set(error, ERROR_USAGE,
                              "--%s would drop counts that other shards add to; give it to merge",
                              option->name);

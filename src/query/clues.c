@@ -128,6 +128,30 @@ void clues_see_tag(Clues *clues, Text name, Text value, RegexWork *work) {
             see_name(&clues->names[i], value, work);
 }
 
+enum { FLAG_COUNT = 3 * CLUE_LIMIT + 2 };
+
+static atomic_bool *flag_at(Clues *clues, size_t index) {
+    size_t clue = index / 3;
+    if (clue == CLUE_LIMIT)
+        return index % 3 ? &clues->matched : &clues->looked;
+    atomic_bool *flags[] = {&clues->tags[clue].seen, &clues->names[clue].seen_equal,
+                            &clues->names[clue].seen_alike};
+    return flags[index % 3];
+}
+
+uint64_t clues_bits(Clues *clues) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        bits |= (uint64_t)is_set(flag_at(clues, i)) << i;
+    return bits;
+}
+
+void clues_add_bits(Clues *clues, uint64_t bits) {
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        if (bits >> i & 1)
+            set(flag_at(clues, i));
+}
+
 static void add_shown(Buffer *out, const char *before, Text text) {
     buffer_add(out, before);
     escape_line(out, build_shown(text));

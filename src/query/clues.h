@@ -22,6 +22,10 @@ void clues_see_game(Clues *clues, bool matched, const Probe *probe, RegexWork *w
 /* Some game has this tag; `value` is empty if it is not known. */
 void clues_see_tag(Clues *clues, Text name, Text value, RegexWork *work);
 
+/* All that has been seen, as bits that the clues of the same query can add to their own. */
+uint64_t clues_bits(Clues *clues);
+void clues_add_bits(Clues *clues, uint64_t bits);
+
 void clues_explain(const Clues *clues, Buffer *out);
 
 #endif

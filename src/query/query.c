@@ -102,6 +102,14 @@ void query_explain_no_match(const Query *query, Buffer *out) {
     clues_explain(query->tree.clues, out);
 }
 
+uint64_t query_clues(const Query *query) {
+    return clues_bits(query->tree.clues);
+}
+
+void query_add_clues(const Query *query, uint64_t clues) {
+    clues_add_bits(query->tree.clues, clues);
+}
+
 void query_note_tag(const Query *query, Text name) {
     clues_see_tag(query->tree.clues, name, (Text){0}, NULL);
 }

@@ -27,6 +27,9 @@ const QueryOptions *query_options(const Query *query);
 /* For when nothing matched: appends a line for each likely reason that the matchers saw, such as a
  * tag that no game had. The lines are safe for a terminal. */
 void query_explain_no_match(const Query *query, Buffer *out);
+/* What those reasons rest on, for another process with the same query to add to its own. */
+uint64_t query_clues(const Query *query);
+void query_add_clues(const Query *query, uint64_t clues);
 /* For a source that keeps games from the matchers: says that some game has a tag of this name. */
 void query_note_tag(const Query *query, Text name);
 

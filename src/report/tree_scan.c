@@ -24,11 +24,15 @@ static bool close_tree(void *context, void *worker, Error *error) {
     return added;
 }
 
-static bool merge_nothing(void *context, Text out, Error *error) {
-    (void)context;
-    (void)out;
-    (void)error;
-    return true;
+static void hand_on_tree(const void *context, Buffer *out) {
+    const Tree *tree = context;
+    buffer_add_bytes(out, tree->nodes, tree->count * sizeof *tree->nodes);
+}
+
+/* Only a saved shard has anything to merge. Its nodes fill a buffer, so they are aligned. */
+static bool add_nodes(void *context, Text nodes, Error *error) {
+    const Tree more = {.nodes = (TreeNode *)nodes.data, .count = nodes.size / sizeof(TreeNode)};
+    return tree_add_tree(context, &more, error);
 }
 
 Task tree_task(Tree *tree) {
@@ -36,7 +40,9 @@ Task tree_task(Tree *tree) {
                   .worker_size = sizeof(Tree),
                   .open_worker = open_tree,
                   .game = count_game,
-                  .merge = merge_nothing,
+                  .merge = add_nodes,
+                  .hand_on = hand_on_tree,
+                  .ignores_numbers = true,
                   .close_worker = close_tree};
 }
 

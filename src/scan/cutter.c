@@ -67,6 +67,20 @@ static uint64_t probe(const Cutter *cutter) {
     return 0;
 }
 
+bool cutter_find_anchor(const Cutter *cutter, uint64_t offset, uint64_t *anchor, Error *error) {
+    char window[PROBE_SIZE];
+    uint64_t start = offset - offset % sizeof window;
+    size_t cut = 0;
+    while (start > 0 && !cut) {
+        start -= sizeof window;
+        if (!read_at(cutter, start, window, sizeof window, error))
+            return false;
+        cut = chunk_find_cut((Text){window, sizeof window}, 0);
+    }
+    *anchor = start + cut;
+    return true;
+}
+
 /* Reads until `text` has `size` bytes or the input ends. `start` is where it starts in a file. */
 static bool fill(Cutter *cutter, Buffer *text, uint64_t start, size_t size, Error *error) {
     while (text->size < size && !cutter->ended) {

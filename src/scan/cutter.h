@@ -36,6 +36,9 @@ typedef struct Piece {
 Step cutter_take(Cutter *cutter, Piece *piece, Error *error);
 /* Side by side. */
 bool cutter_read(const Cutter *cutter, Piece *piece, Error *error);
+/* A place at or shortly before `offset` in a plain file where a game is sure to start, or else 0.
+ * A later offset never has an earlier anchor, so counts from anchor to anchor add up. */
+bool cutter_find_anchor(const Cutter *cutter, uint64_t offset, uint64_t *anchor, Error *error);
 void cutter_free(Cutter *cutter);
 
 #endif

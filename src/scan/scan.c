@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/escape.h"
+#include "query/syntax.h"
+#include "scan/deliver.h"
 #include "scan/job.h"
 #include "scan/shard.h"
 
@@ -84,42 +85,15 @@ static bool help(void *context) {
     return inputs_help(((Scanner *)context)->work.scan->inputs);
 }
 
-static bool write_out(Scanner *scanner, Sink *sink, Text text, bool is_escaped, Error *error) {
-    if (text.size == 0)
-        return true;
-    if (!is_escaped && sink_is_terminal(sink)) {
-        buffer_clear(&scanner->escaped);
-        escape_lines(&scanner->escaped, text);
-        if (!buffer_check(&scanner->escaped, error))
-            return false;
-        text = buffer_text(&scanner->escaped);
-    }
-    return sink_write(sink, text, error) && sink_flush(sink, error);
-}
-
-static void add_totals(ScanTotals *sum, const ScanTotals *more) {
-    sum->games += more->games;
-    sum->matched += more->matched;
-    sum->skipped += more->skipped;
-    sum->truncated += more->truncated;
-    sum->incomplete += more->incomplete;
-    sum->strays += more->strays;
-}
-
-static bool deliver(Scanner *scanner, const Job *job, Error *error) {
-    const Scan *scan = scanner->work.scan;
-    const Task *task = scanner->work.task;
-    const ScanListener *listener = &scan->listener;
+static bool deliver_job(Scanner *scanner, const Job *job, Error *error) {
+    const ScanListener *listener = &scanner->work.scan->listener;
     if (!buffer_check(&job->out, error) || !buffer_check(&job->messages, error) ||
         !buffer_check(&job->rejects, error))
         return false;
-    add_totals(scanner->totals, &job->totals);
-    Text out = buffer_text(&job->out);
-    bool prints = out.size > 0 && !task->merge && sink_is_terminal(scan->out);
-    if (job->messages.size > 0 || prints)
-        listener->messages(listener->context, buffer_text(&job->messages));
-    if (task->merge ? out.size > 0 && !task->merge(task->context, out, error)
-                    : !write_out(scanner, scan->out, out, task->draws_terminal, error))
+    scan_totals_add(scanner->totals, &job->totals);
+    Delivery delivery = {buffer_text(&job->out), buffer_text(&job->messages),
+                         buffer_text(&job->rejects)};
+    if (!deliver(scanner->work.scan, scanner->work.task, &delivery, &scanner->escaped, error))
         return false;
     if (listener->progress) {
         const ShardPlan *plan = &scanner->plan;
@@ -127,7 +101,7 @@ static bool deliver(Scanner *scanner, const Job *job, Error *error) {
                            job->done > plan->begin ? job->done - plan->begin : 0,
                            plan->end - plan->begin);
     }
-    return write_out(scanner, scan->rejects, buffer_text(&job->rejects), false, error);
+    return true;
 }
 
 static void end_input(Scanner *scanner, Job *job) {
@@ -146,7 +120,7 @@ static Step finish(void *context, size_t slot, Error *error) {
     if (!job->has_part)
         end_input(scanner, job);
     job->source = NULL;
-    if (job->has_part && !scanner->input_failed && !deliver(scanner, job, error))
+    if (job->has_part && !scanner->input_failed && !deliver_job(scanner, job, error))
         return STEP_FAILED;
     buffer_clear(&job->out);
     buffer_clear(&job->messages);
@@ -181,6 +155,11 @@ static bool clean_up(Scanner *scanner, bool sound, Error *error) {
         source_kind(scanner->kind)->close(scanner->source);
     buffer_free(&scanner->escaped);
     return sound;
+}
+
+bool scan_shows_numbers(const Scan *scan, const Task *task) {
+    return !task->ignores_numbers || scan->invalid != INVALID_KEEP ||
+           (scan->query && (query_root(scan->query)->reads & READS_PLACE));
 }
 
 bool scan_run(const Scan *scan, const Task *task, ScanTotals *totals, Error *error) {

@@ -50,9 +50,16 @@ typedef struct Task {
      * one position in place of its games. Those pass by the query, the limit and the totals. */
     TallyTaker tallies;
 
-    FindingSet findings; /* which findings the games list, beside errors */
-    bool slow;           /* a game takes long: hand the threads one game at a time */
-    bool draws_terminal; /* `out` has colour codes, and the task escapes text from files itself */
+    /* Optional, for a scan whose shards are saved: what `close_worker` leaves in the context.
+     * `hand_on` appends it in a form that `merge` takes; `counts` is only uint64_t to add up. */
+    void (*hand_on)(const void *context, Buffer *out);
+    void *counts;
+    size_t counts_size;
+
+    bool ignores_numbers; /* neither reads a game's number nor its line */
+    FindingSet findings;  /* which findings the games list, beside errors */
+    bool slow;            /* a game takes long: hand the threads one game at a time */
+    bool draws_terminal;  /* `out` has colour codes, and the task escapes text from files itself */
 } Task;
 
 typedef enum InvalidPolicy {
@@ -62,10 +69,25 @@ typedef enum InvalidPolicy {
     INVALID_FAIL,
 } InvalidPolicy;
 
-/* One of `count` parts of the inputs, from 1. A count of 0 is the whole. */
+typedef struct Numbers {
+    uint64_t games;
+    uint64_t lines;
+} Numbers;
+
+/* How a shard that starts inside a plain file gets there. */
+typedef enum Skip {
+    SKIP_NONE,    /* it reads what lies before it, and counts */
+    SKIP_COUNTED, /* it seeks, and is told the counts */
+    SKIP_BLIND,   /* it seeks, and its numbers are wrong */
+} Skip;
+
+/* Parts `number` to `last` of `count` parts of the inputs, from 1. A count of 0 is the whole. */
 typedef struct Shard {
     uint64_t number;
+    uint64_t last;
     uint64_t count;
+    Skip skip;
+    Numbers before; /* for SKIP_COUNTED */
 } Shard;
 
 typedef struct ScanTotals {
@@ -78,6 +100,13 @@ typedef struct ScanTotals {
     uint64_t bad_inputs; /* missing, cut off, or with no game; each got its message */
 } ScanTotals;
 
+/* What the games of one part gave. */
+typedef struct Delivery {
+    Text out;
+    Text messages;
+    Text rejects;
+} Delivery;
+
 /* How a scan talks to the user. The calls come one at a time, in input order. */
 typedef struct ScanListener {
     void *context;
@@ -86,6 +115,8 @@ typedef struct ScanListener {
     void (*bad_input)(void *context, const Error *error);
     /* Optional. Sizes are as on disk, and `size` is 0 when it is unknown. */
     void (*progress)(void *context, uint64_t games, uint64_t done, uint64_t size);
+    /* Optional. Takes each delivery in place of the outputs, `merge` and `messages`. */
+    bool (*divert)(void *context, const Delivery *delivery, Error *error);
 } ScanListener;
 
 typedef struct Scan {
@@ -101,6 +132,9 @@ typedef struct Scan {
     Sink *rejects;    /* or NULL */
     ScanListener listener;
 } Scan;
+
+/* Whether game or line numbers can show in more than the message of a rare failure. */
+bool scan_shows_numbers(const Scan *scan, const Task *task);
 
 /* A bad input is counted and the rest go on; any other failure ends the scan. */
 bool scan_run(const Scan *scan, const Task *task, ScanTotals *totals, Error *error);

@@ -22,15 +22,22 @@ bool shard_plan(const Inputs *inputs, Shard shard, ShardPlan *plan, Error *error
     if (shard.count == 0)
         return true;
     plan->begin = (uint64_t)((Wide)plan->size * (shard.number - 1) / shard.count);
-    plan->end = (uint64_t)((Wide)plan->size * shard.number / shard.count);
+    plan->end = (uint64_t)((Wide)plan->size * shard.last / shard.count);
     plan->first_file = count;
     uint64_t base = 0;
     for (size_t i = 0; i < count; base += inputs_file_size(inputs, i++))
-        if (takes_file(plan, shard.number == shard.count, base, inputs_file_size(inputs, i))) {
+        if (takes_file(plan, shard.last == shard.count, base, inputs_file_size(inputs, i))) {
             plan->first_file = min_size(plan->first_file, i);
             plan->file_end = i + 1;
         }
     return true;
+}
+
+uint64_t shard_file_base(const Inputs *inputs, size_t file) {
+    uint64_t base = 0;
+    for (size_t i = 0; i < file; i++)
+        base += inputs_file_size(inputs, i);
+    return base;
 }
 
 Stretch shard_stretch(const ShardPlan *plan, uint64_t base, uint64_t size) {

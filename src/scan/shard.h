@@ -15,6 +15,8 @@ typedef struct ShardPlan {
 
 bool shard_plan(const Inputs *inputs, Shard shard, ShardPlan *plan, Error *error);
 
+/* Where a file starts in the run. */
+uint64_t shard_file_base(const Inputs *inputs, size_t file);
 /* For one of the plan's files, which starts at `base` in the run and has `size` bytes. */
 Stretch shard_stretch(const ShardPlan *plan, uint64_t base, uint64_t size);
 

@@ -31,6 +31,15 @@ static void close_text(void *opened) {
     free(source);
 }
 
+static bool skip_ahead(TextSource *source, const Shard *shard, Error *error) {
+    if (shard->skip == SKIP_NONE || source->stretch.begin == 0)
+        return true;
+    source->games = shard->before.games;
+    source->lines = shard->before.lines;
+    return cutter_find_anchor(&source->cutter, source->stretch.begin, &source->cutter.offset,
+                              error);
+}
+
 static void *open_text(const Scan *scan, const Task *task, const Input *input, Stretch stretch,
                        Error *error) {
     TextSource *source = calloc(1, sizeof *source);
@@ -55,6 +64,10 @@ static void *open_text(const Scan *scan, const Task *task, const Input *input, S
                               .offset = is_plain ? 0 : inputs_file_position(scan->inputs)};
     if (is_plain && source->cutter.fd < 0) {
         (void)error_system(error, ERROR_INPUT, errno, "%s: cannot open", name);
+        close_text(source);
+        return NULL;
+    }
+    if (is_plain && !skip_ahead(source, &scan->shard, error)) {
         close_text(source);
         return NULL;
     }

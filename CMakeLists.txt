@@ -66,6 +66,7 @@ pgnq_layer(cli)
 
 add_executable(pgnq src/cli/main.c)
 target_link_libraries(pgnq PRIVATE pgnq_cli)
+configure_file(cluster/pgnq-cluster pgnq-cluster COPYONLY)
 
 include(GNUInstallDirs)
 add_subdirectory(src/api)

@@ -4,12 +4,10 @@ import json
 import os
 import signal
 import subprocess
-import time
-from pathlib import Path
 
-from harness import PGNQ, TIMEOUT, CliTest
+from harness import PGNQ, CliTest
+from processes import ENGINE, is_running, wait_until
 
-ENGINE = Path(__file__).with_name("scripted_engine.py")
 GREETING = """id name Script 1.0
 option name Threads type spin default 2 min 1 max 8
 option name Play Style type combo default Solid var Solid var Very Risky
@@ -29,13 +27,6 @@ def searches(*scores, lines=LINES):
     ]
 
 
-def is_running(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
 class Scripted(CliTest):
     def script(self, **script):
         script = {"greeting": GREETING, "searches": searches(0, 0, 0, 0, 0), **script}
@@ -53,15 +44,9 @@ class Scripted(CliTest):
     def moves(self, text=GAME):
         return self.analyze("--strip", "tags", stdin=text).stdout.decode().strip()
 
-    def wait_until(self, holds):
-        deadline = time.monotonic() + TIMEOUT / 2
-        while not holds():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
-
     def assert_no_engine_is_left(self):
         self.assertTrue(self.log("processes"))
-        self.wait_until(lambda: not any(map(is_running, self.log("processes"))))
+        wait_until(lambda: not any(map(is_running, self.log("processes"))))
 
 
 class Marks(Scripted):
@@ -245,7 +230,7 @@ class Faults(Scripted):
             self.script(on="go", fault="hang()")
             command = [PGNQ, "analyze", "--engine", ENGINE, "-j2", "a.pgn"]
             with subprocess.Popen(command, cwd=self.folder, env=self.env) as process:
-                self.wait_until(lambda: len(self.log("hung")) == 2)
+                wait_until(lambda: len(self.log("hung")) == 2)
                 os.kill(process.pid, number)
             self.assertEqual(len(self.log("processes")), 4)
             self.assert_no_engine_is_left()

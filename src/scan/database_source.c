@@ -1,6 +1,7 @@
 /* A database as a source of games. A part is what a search leaves of one group. */
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "db/search.h"
 #include "scan/source.h"
 
@@ -8,6 +9,9 @@ typedef struct DatabaseSource {
     Database database;
     Search *search;
     uint64_t size; /* on disk */
+    bool is_slow;  /* a part is one game, dealt from `waiting` */
+    Picks waiting;
+    size_t dealt;
 } DatabaseSource;
 
 __extension__ typedef unsigned __int128 Product;
@@ -21,6 +25,7 @@ static void close_database(void *state) {
     DatabaseSource *source = state;
     search_close(source->search);
     database_close(&source->database);
+    free(source->waiting.items);
     free(source);
 }
 
@@ -37,6 +42,7 @@ static bool start_search(DatabaseSource *source, const Scan *scan, const Task *t
     if (!shortcuts_without(getenv("PGNQ_NO_INDEX"), &options.shortcuts, error))
         return error_prefix(error, "PGNQ_NO_INDEX");
     source->size = stretch.size;
+    source->is_slow = task->slow && !task->stray;
     source->search = search_open(&source->database, &options, error);
     return source->search != NULL;
 }
@@ -62,12 +68,32 @@ static bool provide(void **state, size_t size, Error *error) {
     return *state || error_memory(error);
 }
 
+static Step deal_game(DatabaseSource *source, Picks *picks, Error *error) {
+    Picks *waiting = &source->waiting;
+    while (source->dealt == waiting->count) {
+        Step step = search_next(source->search, waiting, error);
+        if (step != STEP_GO_ON)
+            return step;
+        source->dealt = 0;
+    }
+    Pick *items = array_grow(picks->items, &picks->capacity, 1, sizeof *items);
+    if (!items) {
+        error_memory(error);
+        return STEP_FAILED;
+    }
+    items[0] = waiting->items[source->dealt++];
+    *picks =
+        (Picks){.place = waiting->place, .items = items, .count = 1, .capacity = picks->capacity};
+    return STEP_GO_ON;
+}
+
 static Step take_group(void *state, void **part, uint64_t *done, Error *error) {
     DatabaseSource *source = state;
     if (!provide(part, sizeof(Picks), error))
         return STEP_FAILED;
     Picks *picks = *part;
-    Step step = search_next(source->search, picks, error);
+    Step step = source->is_slow ? deal_game(source, picks, error)
+                                : search_next(source->search, picks, error);
     uint64_t games = source->database.catalog.totals.games;
     *done = share_of(source->size, step == STEP_GO_ON ? picks->place.games_before : games, games);
     return step;

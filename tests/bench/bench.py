@@ -8,14 +8,24 @@ import tempfile
 from functools import cached_property
 from pathlib import Path
 
-from measure import Timing, best_time, find, peak_memory, print_figure, print_heading, print_row
+from measure import (
+    Timing,
+    best_time,
+    find,
+    own_time,
+    peak_memory,
+    print_figure,
+    print_heading,
+    print_row,
+)
 
 PGNQ = Path(os.environ["PGNQ"])
 GENERATOR = PGNQ.parent / "tests/bench/bench.generate"
 ENDING = 'flip(material = "KRPvKR")'
 STRUCTURE = 'pieces("Pd4") and count("P[c1-8,e1-8]") = 0 and count("pd1-8") = 0'
 RARE_PLY = 40
-GROUPS = ("check", "write", "query", "threads", "database", "collection", "growth")
+GROUPS = ("check", "write", "query", "threads", "database", "collection", "growth",
+          "analysis", "cluster")
 
 
 def answer(*args: object) -> str:
@@ -173,6 +183,26 @@ class Bench:
             print_row(Timing(f"{job}, 10x", after.seconds, after.peak), large.count)
             most = 2 if job == "find in database" else 12
             print_figure("times as long", after.seconds / before.seconds, most=most)
+
+    def analysis(self) -> None:
+        if not find("stockfish"):
+            print("  stockfish is not installed")
+            return
+        command = [PGNQ, "analyze", "-j1", "--nodes", 100_000, "--limit", 3, self.games.path]
+        seconds, own = own_time(command)
+        print_row(Timing("analyze -j1, 100,000 nodes", seconds), 3)
+        print_figure("percent of that in pgnq itself", 100 * own / seconds, most=5)
+
+    def cluster(self) -> None:
+        """The file is named so often that each job takes a minute. Nothing is kept."""
+        games, cluster = self.games, PGNQ.with_name("pgnq-cluster")
+        for job in (["check"], ["clean"], ["stats", "--by", "White"]):
+            job += ["-o", os.devnull]
+            paths = [games.path] * round(60 / best_time([PGNQ, *job, games.path], 2))
+            local = Timing("pgnq", best_time([PGNQ, *job, *paths], 1))
+            spread = Timing(f"pgnq-cluster {job[0]}", best_time([cluster, *job, *paths], 1))
+            print_row(spread, games.count * len(paths), local)
+            print_figure("percent overhead", 100 * (spread.seconds / local.seconds - 1), most=20)
 
 
 def main() -> None:

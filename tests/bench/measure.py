@@ -55,6 +55,19 @@ def best_time(command: Sequence[object], runs: int) -> float:
     return min(times)
 
 
+def own_time(command: Sequence[object]) -> tuple[float, float]:
+    """The wall time, and the processor time without that of the programs it started."""
+    start = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as process:
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        seconds = time.perf_counter() - start
+        with open(f"/proc/{process.pid}/stat") as status:
+            user, system = status.read().rpartition(") ")[2].split()[11:13]
+    if process.returncode != 0:
+        sys.exit(f"{command[1]}: status {process.returncode}")
+    return seconds, (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"
 

@@ -226,9 +226,10 @@ class Faults(Scripted):
 
     def test_no_engine_outlives_pgnq(self):
         self.write("a.pgn", (GAME + "\n") * 4)
-        for number in (signal.SIGTERM, signal.SIGKILL):
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        for number, source in ((signal.SIGTERM, "a.pgn"), (signal.SIGKILL, "a.pgnq")):
             self.script(on="go", fault="hang()")
-            command = [PGNQ, "analyze", "--engine", ENGINE, "-j2", "a.pgn"]
+            command = [PGNQ, "analyze", "--engine", ENGINE, "-j2", source]
             with subprocess.Popen(command, cwd=self.folder, env=self.env) as process:
                 wait_until(lambda: len(self.log("hung")) == 2)
                 os.kill(process.pid, number)

@@ -142,6 +142,7 @@ static bool check_listing(Split *split, DIR *listing, Error *error) {
     }
     while (done) {
         errno = 0;
+        // cppcheck-suppress readdirCalled ; no other thread has this listing
         const struct dirent *entry = readdir(listing);
         if (!entry) {
             done = errno == 0 ||

@@ -20,7 +20,8 @@ static uint64_t hash_words(Text text) {
 
 static uint64_t hash_folded(Text text, Buffer *scratch) {
     size_t size = scratch->size;
-    fold_text(scratch, tag_value_is_missing(text) ? (Text){0} : text);
+    if (!tag_value_is_missing(text))
+        fold_text(scratch, text);
     uint64_t hash = hash_words(text_skip(buffer_text(scratch), size));
     scratch->size = size;
     return hash;
@@ -70,7 +71,7 @@ static uint64_t hash_occasion(Game *game, Buffer *scratch) {
         return hash;
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         const Tag *tag = game_find_tag(game, text_of(others[i]));
-        hash = hash_add(hash, hash_folded(tag ? tag->value : (Text){0}, scratch));
+        hash = hash_add(hash, hash_folded(tag ? tag->value : text_of(""), scratch));
     }
     return hash_add(hash, game->result);
 }

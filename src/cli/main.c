@@ -5,11 +5,14 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/hints.h"
+#include "io/interrupt.h"
 #include "io/temporary.h"
 
 typedef enum Status { STATUS_DONE, STATUS_NO, STATUS_FAILED } Status;
 
 static void end_by_signal(int number) {
+    if (interrupt_is_put_off(number))
+        return;
     temporary_remove_all();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
@@ -22,7 +25,7 @@ static void watch_signals(void) {
         struct sigaction action;
         if (sigaction(fatal[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
             continue;
-        action = (struct sigaction){.sa_handler = end_by_signal};
+        action = (struct sigaction){.sa_handler = end_by_signal, .sa_flags = SA_RESTART};
         (void)sigfillset(&action.sa_mask);
         (void)sigaction(fatal[i], &action, NULL);
     }

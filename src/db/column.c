@@ -12,7 +12,7 @@ static const struct {
 } kinds[COLUMN_COUNT] = {
     {TAG_EVENT, "tag:Event"},        {TAG_SITE, "tag:Site"},   {TAG_DATE, "tag:Date"},
     {TAG_WHITE, "tag:White"},        {TAG_BLACK, "tag:Black"}, {TAG_WHITE_ELO, "tag:WhiteElo"},
-    {TAG_BLACK_ELO, "tag:BlackElo"}, {TAG_ECO, "tag:ECO"},
+    {TAG_BLACK_ELO, "tag:BlackElo"}, {TAG_ECO, "tag:ECO"},     {TAG_RESULT, "tag:Result"},
 };
 
 enum { VALUES_BLOCK, CELLS_BLOCK, COLUMN_BLOCKS };

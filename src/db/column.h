@@ -9,7 +9,7 @@
 #include "db/pack.h"
 #include "pgn/game.h"
 
-enum { COLUMN_COUNT = 8 };
+enum { COLUMN_COUNT = 9 };
 
 /* A game's value for each column, for columns_add. */
 void put_column_values(Buffer *out, Game *game);

@@ -52,11 +52,11 @@ static Shifts shifts_of(Color color, PieceType type) {
 /* Returns the next free code. */
 static size_t add_rules(size_t code, Color color, PieceType type) {
     Shifts shifts = shifts_of(color, type);
-    for (uint8_t slot = first_slots[type]; slot < first_slots[type + 1]; slot++) {
+    for (size_t slot = first_slots[type]; slot < first_slots[type + 1]; slot++) {
         for (size_t i = 0; i < shifts.count; i++, code++) {
             uint8_t files = (unsigned)shifts.items[i].files & 7;
             uint8_t ranks = 8 * ((unsigned)shifts.items[i].ranks & 7);
-            move_rules[color][code] = (MoveRule){slot, (uint8_t)type, files, ranks};
+            move_rules[color][code] = (MoveRule){(uint8_t)slot, (uint8_t)type, files, ranks};
             step_codes[color][slot][ranks + files] = (uint8_t)code;
         }
     }
@@ -174,11 +174,11 @@ char *write_move_codes(char *out, const Position *start, Slots slots, const Move
     Encoder encoder = {.slots = slots};
     memset(encoder.slot_at, NO_SLOT, sizeof encoder.slot_at);
     for (Color color = WHITE; color <= BLACK; color++) {
-        for (uint8_t slot = 0, type = PAWN; slot < SLOT_COUNT; slot++) {
+        for (size_t slot = 0, type = PAWN; slot < SLOT_COUNT; slot++) {
             type += slot == first_slots[type + 1];
             Square square = slots.squares[color][slot];
             if (has_square(position_pieces(start, color, type), square))
-                encoder.slot_at[square] = slot;
+                encoder.slot_at[square] = (uint8_t)slot;
         }
     }
     Color turn = start->turn;

@@ -1,184 +1,17 @@
+/* Joins what the indexes say of single conditions. */
 #include "db/plan.h"
 
 #include <stdlib.h>
 
-#include "db/column.h"
-#include "db/keys.h"
+#include "db/planner.h"
 
-enum {
-    /* With no more than one game in so many left, reading them costs less than a column does. */
-    FEW_GAMES = 16384,
-    /* Past so many postings for each game, a condition on material is too weak to look up. */
-    WEAK_MATERIAL = 4,
-};
-
-typedef struct Planner {
-    Store *store;
-    const Segment *segment;
-    Matcher *matcher;
-    Shortcuts shortcuts;
-    size_t games;
-    size_t words;
-    Postings postings;
-    Buffer material_keys;
-    Error *error;
-} Planner;
+/* With no more than one game in so many left, reading them costs less than a column does. */
+enum { FEW_GAMES = 16384 };
 
 void prospects_free(Prospects *prospects) {
     free(prospects->possible);
     free(prospects->certain);
     *prospects = (Prospects){0};
-}
-
-static bool make_set(const Planner *planner, GameWord **set) {
-    *set = calloc(planner->words, sizeof **set);
-    return *set || error_memory(planner->error);
-}
-
-static bool make_sets(const Planner *planner, Prospects *prospects) {
-    return make_set(planner, &prospects->possible) && make_set(planner, &prospects->certain);
-}
-
-static bool open_postings(Planner *planner, Section section) {
-    return postings_open(&planner->postings, planner->store, planner->segment, section,
-                         planner->error);
-}
-
-static bool add_list(const Planner *planner, PostingList list, GameWord *set) {
-    return postings_add_to(&planner->postings, list, set, planner->error);
-}
-
-/* A list holds some games too many, so none is certain. */
-static bool plan_keys(Planner *planner, KeyPair keys, bool has_placement, Prospects *prospects) {
-    Section pawns = segment_section(planner->segment, SECTION_PAWNS);
-    Section placements = segment_section(planner->segment, SECTION_PLACEMENTS);
-    if (!(planner->shortcuts & SHORTCUT_POSITIONS) || !pawns.blocks)
-        return true;
-    PostingList list;
-    if (!open_postings(planner, pawns) ||
-        !postings_find(&planner->postings, pawns_key(keys), &list, planner->error))
-        return false;
-    if (has_placement && placements.blocks && list.count >= planner->postings.common &&
-        !(open_postings(planner, placements) &&
-          postings_find(&planner->postings, placement_key(keys), &list, planner->error)))
-        return false;
-    return make_set(planner, &prospects->possible) && add_list(planner, list, prospects->possible);
-}
-
-/* A test that fails, as a regular expression can, is left to fail on a game that needs it. */
-static bool answer_of(bool tested, bool holds, Answer *answer, const Error *error) {
-    *answer = holds ? ANSWER_YES : ANSWER_NO;
-    if (!tested)
-        *answer = ANSWER_MAYBE;
-    return tested || error->kind != ERROR_MEMORY;
-}
-
-static bool is_material(const Node *node) {
-    return node->reads == READS_MATERIAL;
-}
-
-/* Whether all the conditions on material alone among `nodes` hold for this key. */
-static bool test_census(const Planner *planner, const Node *const *nodes, size_t count, Key key,
-                        Answer *answer) {
-    Census census = census_of_key(key);
-    *answer = census_is_known(census) ? ANSWER_YES : ANSWER_MAYBE;
-    unsigned men = census_men(census);
-    for (size_t i = 0; i < count && *answer == ANSWER_YES; i++)
-        if (is_material(nodes[i]) &&
-            (men < nodes[i]->needs.least_men || men > nodes[i]->needs.most_men))
-            *answer = ANSWER_NO;
-    Position position;
-    if (*answer == ANSWER_YES)
-        census_set_out(census, &position);
-    for (size_t i = 0; i < count && *answer == ANSWER_YES; i++) {
-        bool holds = true;
-        bool tested =
-            !is_material(nodes[i]) ||
-            matcher_test_position(planner->matcher, nodes[i], &position, &holds, planner->error);
-        if (!answer_of(tested, holds, answer, planner->error))
-            return false;
-    }
-    return true;
-}
-
-typedef struct Chosen {
-    Key key;
-    Answer answer;
-} Chosen;
-
-/* Lists the keys that may do, and counts their postings. */
-static bool choose_keys(Planner *planner, const Node *const *nodes, size_t count, Buffer *chosen,
-                        uint64_t *postings) {
-    Cursor in = cursor_of(buffer_text(&planner->material_keys));
-    for (Chosen each = {0}; cursor_left(&in);) {
-        each.key += (Key)take_at_most(&in, UINT32_MAX - each.key);
-        uint64_t games = take_at_most(&in, planner->games);
-        if (!test_census(planner, nodes, count, each.key, &each.answer))
-            return false;
-        if (each.answer == ANSWER_NO)
-            continue;
-        buffer_add_bytes(chosen, &each, sizeof each);
-        *postings += games;
-    }
-    return (!in.bad || error_damaged(planner->error, "an index is unreadable")) &&
-           buffer_check(chosen, planner->error);
-}
-
-static bool add_keys(Planner *planner, const Chosen *chosen, size_t count, Prospects *prospects) {
-    for (size_t i = 0; i < count; i++) {
-        PostingList list;
-        if (!postings_find(&planner->postings, chosen[i].key, &list, planner->error) ||
-            !add_list(planner, list,
-                      chosen[i].answer == ANSWER_YES ? prospects->certain : prospects->possible))
-            return false;
-    }
-    for (size_t i = 0; i < planner->words; i++)
-        prospects->possible[i] |= prospects->certain[i];
-    return true;
-}
-
-/* For the conditions on material among `nodes`, which must hold at one position. */
-static bool plan_material(Planner *planner, const Node *const *nodes, size_t count,
-                          Prospects *prospects) {
-    Section keys = segment_section(planner->segment, SECTION_MATERIAL_KEYS);
-    Section lists = segment_section(planner->segment, SECTION_MATERIAL);
-    if (!(planner->shortcuts & SHORTCUT_MATERIAL) || !keys.blocks || !lists.blocks)
-        return true;
-    if (!planner->material_keys.size &&
-        !store_read(planner->store, keys.first, &planner->material_keys, planner->error))
-        return false;
-    Buffer chosen = {0};
-    uint64_t postings = 0;
-    bool planned = choose_keys(planner, nodes, count, &chosen, &postings);
-    if (planned && postings <= WEAK_MATERIAL * planner->games)
-        planned =
-            open_postings(planner, lists) && make_sets(planner, prospects) &&
-            add_keys(planner, (const void *)chosen.data, chosen.size / sizeof(Chosen), prospects);
-    buffer_free(&chosen);
-    return planned;
-}
-
-typedef struct TagQuestion {
-    Matcher *matcher;
-    const Node *node;
-} TagQuestion;
-
-static bool ask_tag(void *context, Text value, Answer *answer, Error *error) {
-    const TagQuestion *question = context;
-    bool holds = false;
-    bool tested = matcher_test_tag(question->matcher, question->node, value, &holds, error);
-    return answer_of(tested, holds, answer, error);
-}
-
-static bool plan_tag(const Planner *planner, const Node *node, Prospects *prospects) {
-    Section section = column_section(planner->segment, node->only_tag->tag.id);
-    if (!(planner->shortcuts & SHORTCUT_COLUMNS) || !section.blocks)
-        return true;
-    TagQuestion question = {planner->matcher, node};
-    return make_sets(planner, prospects) &&
-           column_select(planner->store, planner->segment, section,
-                         (ColumnTest){ask_tag, &question}, prospects->possible, prospects->certain,
-                         planner->error);
 }
 
 static void forget(GameWord **set) {
@@ -244,15 +77,15 @@ static bool plan_all(Planner *planner, const Node *node, Prospects *prospects) {
     size_t material = 0;
     size_t at_spots = 0;
     for (size_t i = 0; i < node->child_count; i++) {
-        material += is_material(children[i]);
-        at_spots += !is_material(children[i]) && (children[i]->reads & READS_SPOT);
+        material += is_on_material(children[i]);
+        at_spots += !is_on_material(children[i]) && (children[i]->reads & READS_SPOT);
     }
     if (material && !plan_material(planner, children, node->child_count, prospects))
         return false;
     bool is_first = !material;
     for (unsigned tags = 0; tags < 2; tags++) {
         for (size_t i = 0; i < node->child_count; i++) {
-            if (is_material(children[i]) || (children[i]->reads == READS_TAGS) != tags)
+            if (is_on_material(children[i]) || (children[i]->reads == READS_TAGS) != tags)
                 continue;
             if (!plan_child(planner, children[i], is_first, true, prospects))
                 return false;
@@ -272,20 +105,45 @@ static bool plan_children(Planner *planner, const Node *node, bool both, Prospec
     return true;
 }
 
+/* `elo` is one of the two ratings, and is missing if either is. So a condition holds if it does for
+ * both, and fails if it does for neither; a lower bound fails unless it holds for both. */
+static bool plan_elo(const Planner *planner, const Node *node, Prospects *prospects) {
+    Relation relation = node->comparison.relation;
+    bool is_lower_bound = relation == IS_GREATER || relation == IS_AT_LEAST;
+    Prospects black = {0};
+    bool planned = plan_value(planner, node, TAG_WHITE_ELO, prospects) &&
+                   plan_value(planner, node, TAG_BLACK_ELO, &black);
+    combine(planner, &prospects->possible, &black.possible, is_lower_bound, !is_lower_bound);
+    combine(planner, &prospects->certain, &black.certain, true, true);
+    prospects_free(&black);
+    return planned;
+}
+
+/* Three built-in values are read off tags that have columns. */
+static bool plan_comparison(const Planner *planner, const Node *node, Prospects *prospects) {
+    const Node *term = node->children[0];
+    if (term->kind != NODE_VALUE || node->children[1]->kind != NODE_CONSTANT)
+        return true;
+    Text name = text_of(term->value.info->name);
+    if (text_is(name, "elo"))
+        return plan_elo(planner, node, prospects);
+    if (text_is(name, "year"))
+        return plan_value(planner, node, TAG_DATE, prospects);
+    return !text_is(name, "result") || plan_value(planner, node, TAG_RESULT, prospects);
+}
+
 static bool plan(Planner *planner, const Node *node, Prospects *prospects) {
     if (node->only_tag)
         return plan_tag(planner, node, prospects);
-    if (is_material(node))
+    if (is_on_material(node))
         return plan_material(planner, &node, 1, prospects);
     bool planned = true;
     switch (node->kind) {
     case NODE_POSITION:
-        return plan_keys(planner, position_keys(node->position.board), true, prospects);
     case NODE_PAWNS:
-        return plan_keys(planner,
-                         pieces_keys(WHITE, PAWN, node->pawns[WHITE]) ^
-                             pieces_keys(BLACK, PAWN, node->pawns[BLACK]),
-                         false, prospects);
+        return plan_position(planner, node, prospects);
+    case NODE_COMPARE:
+        return plan_comparison(planner, node, prospects);
     case NODE_AND:
         return plan_all(planner, node, prospects);
     case NODE_OR:

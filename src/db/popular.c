@@ -39,7 +39,9 @@ static bool count_game(const Counting *counting, Ledger *ledger, size_t game) {
     KeyPair keys = keys_at_start(counting->keys, line, &position);
     for (size_t ply = 0; ply < counting->filter->reach[game]; ply++) {
         bool ended = !cursor_left(&moves);
-        Move move = ended ? (Move){0} : take_move(&moves, &slots, position.turn);
+        Move move = {0};
+        if (!ended)
+            move = take_move(&moves, &slots, position.turn);
         if (filter_passes(counting->filter, placement_key(keys)) &&
             !count_visit(ledger, &position, game, counting->games->items[game].outcome,
                          ended ? MOVE_ENDED : move_to_wide(move)))

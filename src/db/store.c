@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "io/interrupt.h"
+
 enum {
     APPLICATION_ID = 0x70676E71, /* "pgnq" */
     CHECKSUM_SIZE = 4,
@@ -224,13 +226,38 @@ static bool change(const Store *store, const char *text, BlockId id, Text bytes,
     return changed;
 }
 
+static bool remove_from_next(Store *store, Error *error) {
+    return change(store, "DELETE FROM blocks WHERE id >= ?", store->next, (Text){0}, error);
+}
+
+static bool insert_waiting(Store *store, Error *error) {
+    for (Cursor in = cursor_of(buffer_text(&store->waiting)); cursor_left(&in);) {
+        BlockId id = take_number(&in);
+        if (!change(store, "REPLACE INTO blocks VALUES (?, ?)", id, take_text(&in), error))
+            return false;
+    }
+    return true;
+}
+
+/* All waiting for readers comes first. From then on Ctrl-C waits, so that it leaves no journal. */
+static bool transact(Store *store, bool (*step)(Store *, Error *), Error *error) {
+    if (!execute(store, "BEGIN EXCLUSIVE", error))
+        return false;
+    interrupt_hold();
+    bool done = step(store, error) && execute(store, "COMMIT", error);
+    if (!sqlite3_get_autocommit(store->sqlite))
+        (void)sqlite3_exec(store->sqlite, "ROLLBACK", NULL, NULL, NULL);
+    interrupt_release();
+    return done;
+}
+
 bool store_rewind(Store *store, BlockId next, Error *error) {
     store->fault = ERROR_OUTPUT;
     store->next = next;
     buffer_clear(&store->waiting);
-    /* With room for a whole transaction in the cache, readers wait only while it is committed. */
+    /* With room for a whole transaction in the cache, the journal is flushed only once for it. */
     return execute(store, "PRAGMA secure_delete = OFF; PRAGMA cache_size = -8192", error) &&
-           change(store, "DELETE FROM blocks WHERE id >= ?", next, (Text){0}, error);
+           transact(store, remove_from_next, error);
 }
 
 static void queue(Store *store, BlockId id, Text block) {
@@ -241,14 +268,7 @@ static void queue(Store *store, BlockId id, Text block) {
 }
 
 static bool write_waiting(Store *store, Error *error) {
-    bool written = buffer_check(&store->waiting, error) && execute(store, "BEGIN IMMEDIATE", error);
-    for (Cursor in = cursor_of(buffer_text(&store->waiting)); written && cursor_left(&in);) {
-        BlockId id = take_number(&in);
-        written = change(store, "REPLACE INTO blocks VALUES (?, ?)", id, take_text(&in), error);
-    }
-    written = written && execute(store, "COMMIT", error);
-    if (!sqlite3_get_autocommit(store->sqlite))
-        (void)sqlite3_exec(store->sqlite, "ROLLBACK", NULL, NULL, NULL);
+    bool written = buffer_check(&store->waiting, error) && transact(store, insert_waiting, error);
     buffer_clear(&store->waiting);
     return written;
 }

@@ -17,7 +17,6 @@ Update *update_open(const char *path, const char *name, UpdateMode mode,
                     const BuildOptions *options, Error *error);
 /* Takes what db/record.h makes. */
 bool update_add(Update *update, Text records, Error *error);
-/* Once this returns true, the games are on the disk. */
 bool update_commit(Update *update, Error *error);
 /* After the commit. */
 Totals update_added(const Update *update);

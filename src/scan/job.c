@@ -194,13 +194,21 @@ static void apply_limit(Work *work, Turn *turn, size_t *count) {
 static size_t prepare(Work *work, Job *job, Worker *worker, const Ticket *ticket) {
     const SourceKind *kind = source_kind(job->kind);
     size_t count = 0;
+    /* With nothing to number, a job passes first, and need not wait for the work of another. */
+    bool numbers = job->has_part && kind->number;
+    if (!numbers) {
+        pipeline_enter_gate(ticket, NUMBER_GATE);
+        pipeline_leave_gate(ticket, NUMBER_GATE);
+    }
     bool prepared =
         job->has_part && kind->prepare(job->source, job->parts[job->kind],
                                        &worker->threads[job->kind], &count, &job->failure);
-    pipeline_enter_gate(ticket, NUMBER_GATE);
-    if (prepared && kind->number)
-        kind->number(job->source, job->parts[job->kind]);
-    pipeline_leave_gate(ticket, NUMBER_GATE);
+    if (numbers) {
+        pipeline_enter_gate(ticket, NUMBER_GATE);
+        if (prepared)
+            kind->number(job->source, job->parts[job->kind]);
+        pipeline_leave_gate(ticket, NUMBER_GATE);
+    }
     return prepared && count > 0 && open_worker(work, worker, &job->failure) ? count : 0;
 }
 

@@ -83,11 +83,11 @@ class Writers(DatabaseTest):
         self.assert_holds(2 * FIRST)
         self.assertLess(self.database.stat().st_size, 3 * self.size)
 
-    def kill_within_transaction(self, grown):
+    def kill_within_transaction(self, grown, number=signal.SIGKILL):
         journal = self.folder / "a.pgnq-journal"
         append = self.start_append("more.pgn")
         self.wait_until(lambda: self.database.stat().st_size > grown and journal.exists(), append)
-        append.kill()
+        append.send_signal(number)
         append.wait()
 
     def test_a_kill_within_a_transaction_adds_all_or_nothing(self):
@@ -97,6 +97,12 @@ class Writers(DatabaseTest):
             self.write("a.pgnq", before)
             self.kill_within_transaction(grown)
             self.assert_holds(FIRST, FIRST + 500)
+
+    def test_an_interrupt_leaves_no_journal(self):
+        self.write("more.pgn", bulky_games(500))
+        self.kill_within_transaction(0, signal.SIGTERM)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["a.pgnq", "first.pgn", "more.pgn"])
+        self.assert_holds(FIRST, FIRST + 500)
 
     def test_an_old_journal_does_not_spoil_a_new_database(self):
         self.write("more.pgn", bulky_games(500))

@@ -9,9 +9,11 @@ static const char *const odd_games[] = {
     "[Variant \"Atomic\"]\n[Black \"Player A\"]\n1. e4 *\n",
     "[FEN \"7k/8/8/8/8/8/8/KNNNNNN1 w - - 0 1\"]\n1. Ngf3 Kg7 2. Nbc3 1/2-1/2\n",
     "[FEN \"7k/P7/8/8/8/8/8/KNNNN3 w - - 0 1\"]\n1. a8=N Kg7 2. Nb6 1/2-1/2\n",
-    "[WhiteElo \"2100\"]\n1. Nf3 Nf6 2. Ng1 Ng8 3. e4 e5 4. Nf3 Nc6 0-1\n",
+    "[WhiteElo \"2100\"][BlackElo \"2400\"][Date \"2020.01.02\"]\n1. Nf3 Nf6 2. Ng1 Ng8 3. e4 e5 "
+    "4. Nf3 Nc6 0-1\n",
     "[BlackElo \"1900\"]\n1. e4 e5 2. Nf3 Nc6 3. Bb5 (3. Bc4 Bc5) a6 1-0\n",
-    "[WhiteElo \"2300\"]\n1. Nf3 Nc6 2. e4 e5 1/2-1/2\n",
+    "[WhiteElo \"2300\"][BlackElo \"2000\"][UTCDate \"2020.01.02\"][Result \"*\"]\n1. Nf3 Nc6 2. "
+    "e4 e5 1/2-1/2\n",
     "[White \"\"]\n1. e4 Nf6 2. e5 d5 3. exd6 *\n",
 };
 

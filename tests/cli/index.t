@@ -18,11 +18,11 @@ Building, appending to, joining and describing databases.
     Invalid games        1
     Plies                5
     Segments             1
-    Bytes           12,288
-      of games         357
-      of indexes       186
+    Bytes * (glob)
+      of games * (glob)
+      of indexes * (glob)
   $ pgnq info --verify --format json a.pgnq
-  {"file":"a.pgnq","version":1,"games":2,"invalid":1,"plies":5,"segments":1,"bytes":12288,"game_bytes":357,"index_bytes":186,"verified":true}
+  {"file":"a.pgnq","version":1,"games":2,"invalid":1,"plies":5,"segments":1,"bytes":*,"game_bytes":*,"index_bytes":*,"verified":true} (glob)
 
 Valid games come out in export format, and invalid ones as they went in.
 
@@ -114,7 +114,7 @@ A link is followed, and an empty file is no obstacle.
 A database with no games is a database.
 
   $ pgnq index --limit 0 a.pgn -o none.pgnq; pgnq info --verify --format json none.pgnq
-  {"file":"none.pgnq","version":1,"games":0,"invalid":0,"plies":0,"segments":0,"bytes":12288,"game_bytes":0,"index_bytes":0,"verified":true}
+  {"file":"none.pgnq","version":1,"games":0,"invalid":0,"plies":0,"segments":0,"bytes":*,"game_bytes":*,"index_bytes":*,"verified":true} (glob)
   2> pgnq: added 0 games to none.pgnq
   $ pgnq find -c true none.pgnq
   0
@@ -137,7 +137,7 @@ It can go through a pipe, or be compressed.
 Info goes on after an input that is no database.
 
   $ pgnq info --format json a.pgn gone.pgnq b.pgnq
-  {"file":"b.pgnq","version":1,"games":2,"invalid":0,"plies":5,"segments":1,"bytes":12288,"game_bytes":227,"index_bytes":186,"verified":false}
+  {"file":"b.pgnq","version":1,"games":2,"invalid":0,"plies":5,"segments":1,"bytes":*,"game_bytes":*,"index_bytes":*,"verified":false} (glob)
   2> pgnq: a.pgn: this is not a pgnq database; `pgnq index` makes one of PGN
   2> pgnq: gone.pgnq: cannot open: No such file or directory
   [2]

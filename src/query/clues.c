@@ -29,6 +29,7 @@ struct Clues {
     size_t tag_count;
     NameClue names[CLUE_LIMIT];
     size_t name_count;
+    const Node *missing; /* a term that is compared with "?" or the like */
     Regex *regexes;
     atomic_bool looked;
     atomic_bool matched;
@@ -66,9 +67,13 @@ void clues_watch_tag(Clues *clues, const Node *tag, bool may_be_text) {
 }
 
 void clues_watch_name(Clues *clues, const Node *term, const Node *string) {
-    if (!clues || !string || clues->name_count == CLUE_LIMIT || string->constant.text.size == 0 ||
+    if (!clues || !string || clues->name_count == CLUE_LIMIT ||
         (term->reads != READS_TAGS && !term_is(term, "opening")) || term_is(term, "result"))
         return;
+    if (tag_value_is_missing(string->constant.text)) {
+        clues->missing = term;
+        return;
+    }
     size_t fault = 0;
     Error unused;
     NameClue *clue = &clues->names[clues->name_count];
@@ -187,4 +192,9 @@ void clues_explain(const Clues *clues, Buffer *out) {
     for (size_t i = 0; i < clues->name_count; i++)
         if (is_set(&clues->names[i].seen_alike) && !is_set(&clues->names[i].seen_equal))
             explain_name(&clues->names[i], out);
+    if (clues->missing) {
+        add_shown(out, "a tag that says nothing equals nothing; write not has(",
+                  clues->missing->source);
+        buffer_add(out, ")\n");
+    }
 }

@@ -1,5 +1,5 @@
-/* Why nothing matched. Until a game does, the matchers watch for two common slips: a tag that no
- * game has, and a name that was compared whole where only a part was given. */
+/* Why nothing matched. Until a game does, the matchers watch for common slips, such as a tag that
+ * no game has, or a name that was compared whole where only a part was given. */
 #ifndef PGNQ_QUERY_CLUES_H
 #define PGNQ_QUERY_CLUES_H
 

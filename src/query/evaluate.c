@@ -8,7 +8,8 @@ static Probe probe_at(Matcher *matcher, Spot spot) {
     return (Probe){matcher->walk, spot, 0, &matcher->scratch};
 }
 
-static bool is_true(Value value) {
+static bool is_true(const Node *term, const Probe *probe) {
+    Value value = term_value(term, probe);
     if (value.type == VALUE_BOOLEAN)
         return value.boolean;
     return value.type == VALUE_NUMBER && value.number != 0;
@@ -19,15 +20,16 @@ static bool is_listed(const Dictionary *texts, Value value) {
     return value.type == VALUE_TEXT && dictionary_find(texts, value.text, &number);
 }
 
-static bool regex_finds(Matcher *matcher, const Regex *regex, Value value) {
+static bool regex_finds(Matcher *matcher, const Regex *regex, const Value *value) {
     if (UNLIKELY(matcher->failure.kind != ERROR_NONE))
         return false;
-    if (value.type == VALUE_NUMBER) {
+    Text text = value->text;
+    if (value->type == VALUE_NUMBER) {
         buffer_clear(&matcher->spare);
-        decimal_write(&matcher->spare, value.number);
-        value = value_text(buffer_text(&matcher->spare));
+        decimal_write(&matcher->spare, value->number);
+        text = buffer_text(&matcher->spare);
     }
-    return regex_search(regex, value.text, &matcher->regex_work, &matcher->failure) == REGEX_MATCH;
+    return regex_search(regex, text, &matcher->regex_work, &matcher->failure) == REGEX_MATCH;
 }
 
 static bool search_holds(Matcher *matcher, const Node *node, Probe probe) {
@@ -36,7 +38,7 @@ static bool search_holds(Matcher *matcher, const Node *node, Probe probe) {
         Value value = term_value(term, &probe);
         if (value.type == VALUE_MISSING)
             break;
-        if (regex_finds(matcher, node->search.regex, value))
+        if (regex_finds(matcher, node->search.regex, &value))
             return !node->search.negated;
     }
     return node->search.negated && probe.which > 0;
@@ -50,7 +52,7 @@ static bool term_test_holds(Matcher *matcher, const Node *node, Spot spot) {
     case NODE_REGEX:
         return search_holds(matcher, node, probe);
     case NODE_TRUE:
-        return is_true(term_value(node->children[0], &probe));
+        return is_true(node->children[0], &probe);
     case NODE_LISTED:
         return is_listed(node->texts, term_value(node->children[0], &probe));
     default:

@@ -46,30 +46,30 @@ static Color mover_of(const Game *game, size_t ply) {
     return (Color)((game->start.turn + ply + 1) % COLOR_COUNT);
 }
 
-/* Castling and null moves name squares of an end rank, where no pawn is. */
-static inline void move_pawns(Bitboard *ours, Bitboard *theirs, Move move) {
-    Bitboard moved = 0 - (Bitboard)has_square(*ours, move.from);
-    *ours = (*ours & ~square_bit(move.from)) | (square_bit(move.to) & moved & ~(RANK_1 | RANK_8));
-    *theirs &= ~square_bit(move.kind == MOVE_EN_PASSANT ? move.to ^ 8U : move.to);
+/* One side's pawns after a move by either. Castling and null moves name squares of an end rank,
+ * where no pawn is. */
+static inline Bitboard move_pawns(Bitboard pawns, Move move) {
+    Bitboard arrived = (Bitboard)has_square(pawns, move.from) << move.to;
+    Bitboard left = square_bit(move.from) | square_bit(move.to);
+    if (UNLIKELY(move.kind == MOVE_EN_PASSANT))
+        left |= square_bit(move.to ^ 8U);
+    return (pawns & ~left) | (arrived & ~(RANK_1 | RANK_8));
 }
 
-static uint64_t sift_pawns(Sieve *sieve, size_t first, size_t count) {
-    const Game *game = sieve->game;
+static uint64_t sift_pawns(Sieve *sieve, Color color, size_t first, size_t count) {
     const Needs *needs = &sieve->condition->needs;
-    Bitboard *pawns = sieve->pawns;
-    for (Color color = WHITE; color <= BLACK && sieve->pawn_ply == 0; color++)
-        pawns[color] = position_pieces(&game->start, color, PAWN);
-    uint64_t mask = 0;
-    for (size_t ply = sieve->pawn_ply; ply < first + count; ply++) {
-        Color mover = mover_of(game, ply);
-        if (ply > 0)
-            move_pawns(&pawns[mover], &pawns[opposite(mover)], game->moves[ply - 1]);
-        Bitboard wrong =
-            (needs->pawns[WHITE] & ~pawns[WHITE]) | (needs->pawns[BLACK] & ~pawns[BLACK]) |
-            (needs->no_pawns[WHITE] & pawns[WHITE]) | (needs->no_pawns[BLACK] & pawns[BLACK]);
-        mask = mask >> 1 | (uint64_t)(wrong == 0) << (SIEVE_WIDTH - 1);
+    Bitboard wanted = needs->pawns[color];
+    Bitboard watched = wanted | needs->no_pawns[color];
+    const Move *moves = sieve->game->moves;
+    size_t ply = sieve->pawn_plies[color];
+    Bitboard pawns = ply ? sieve->pawns[color] : position_pieces(&sieve->game->start, color, PAWN);
+    uint64_t mask = (uint64_t)((pawns & watched) == wanted) << (SIEVE_WIDTH - 1);
+    for (ply = max_size(ply, 1); ply < first + count; ply++) {
+        pawns = move_pawns(pawns, moves[ply - 1]);
+        mask = mask >> 1 | (uint64_t)((pawns & watched) == wanted) << (SIEVE_WIDTH - 1);
     }
-    sieve->pawn_ply = first + count;
+    sieve->pawns[color] = pawns;
+    sieve->pawn_plies[color] = ply;
     return mask >> (SIEVE_WIDTH - count);
 }
 
@@ -130,14 +130,13 @@ void material_cache_free(MaterialCache *cache) {
     cache->answers = NULL;
 }
 
+static MaterialAnswer *answer_for(const Matcher *matcher, const Node *test, uint64_t material) {
+    uint64_t hash = (material + (uintptr_t)test) * HASH_GOLDEN;
+    return &matcher->material_cache.answers[hash >> (64 - MATERIAL_CACHE_BITS)];
+}
+
 static bool material_passes(Matcher *matcher, const Node *test, uint64_t material, size_t ply) {
-    MaterialCache *cache = &matcher->material_cache;
-    if (!cache->answers)
-        cache->answers = calloc(1 << MATERIAL_CACHE_BITS, sizeof *cache->answers);
-    if (!cache->answers)
-        return true;
-    MaterialAnswer *answer =
-        &cache->answers[hash_mix(material + (uintptr_t)test) >> (64 - MATERIAL_CACHE_BITS)];
+    MaterialAnswer *answer = answer_for(matcher, test, material);
     if (answer->test == test && answer->known / 2 == material)
         return answer->known % 2;
     bool holds = matcher_holds(matcher, test, (Spot)ply);
@@ -148,6 +147,12 @@ static bool material_passes(Matcher *matcher, const Node *test, uint64_t materia
 
 static uint64_t sift_material(Sieve *sieve, size_t first, size_t count) {
     const Game *game = sieve->game;
+    const Node *test = sieve->condition->needs.material_test;
+    MaterialCache *cache = &sieve->matcher->material_cache;
+    if (!cache->answers)
+        cache->answers = calloc(1 << MATERIAL_CACHE_BITS, sizeof *cache->answers);
+    if (!cache->answers)
+        return UINT64_MAX;
     if (sieve->material_ply == 0)
         start_material(sieve);
     uint64_t materials[SIEVE_WIDTH];
@@ -156,6 +161,7 @@ static uint64_t sift_material(Sieve *sieve, size_t first, size_t count) {
     for (size_t ply = max_size(sieve->material_ply, 1); ply < first + count; ply++) {
         uint64_t change = move_material(sieve->types, game->moves[ply - 1], mover_of(game, ply));
         materials[ply % SIEVE_WIDTH] = material += change;
+        __builtin_prefetch(answer_for(sieve->matcher, test, material));
         changes = changes >> 1 | (uint64_t)(change != 0) << (SIEVE_WIDTH - 1);
     }
     sieve->material = material;
@@ -166,8 +172,7 @@ static uint64_t sift_material(Sieve *sieve, size_t first, size_t count) {
     for (changes = changes >> (SIEVE_WIDTH - count) | 1; changes;) {
         size_t ply = first + pop_square(&changes);
         uint64_t later = UINT64_MAX << (ply - first);
-        bool passes = material_passes(sieve->matcher, sieve->condition->needs.material_test,
-                                      materials[ply % SIEVE_WIDTH], ply);
+        bool passes = material_passes(sieve->matcher, test, materials[ply % SIEVE_WIDTH], ply);
         mask = passes ? mask | later : mask & ~later;
     }
     return mask;
@@ -185,9 +190,9 @@ uint64_t sieve_plies(Sieve *sieve, size_t first, size_t count) {
         mask &= sift_occupied(needs, trace, count);
     if (mask && !(sieve->condition->reads & READS_SPOT & ~(Reads)(READS_MATERIAL | READS_PAWNS)))
         mask &= sift_changes(trace, first, count);
-    if (mask && (needs->pawns[WHITE] | needs->pawns[BLACK] | needs->no_pawns[WHITE] |
-                 needs->no_pawns[BLACK]))
-        mask &= sift_pawns(sieve, first, count);
+    for (Color color = WHITE; color <= BLACK; color++)
+        if (mask && (needs->pawns[color] | needs->no_pawns[color]))
+            mask &= sift_pawns(sieve, color, first, count);
     if (mask && needs->material_test)
         mask &= sift_material(sieve, first, count);
     return mask;

@@ -1,5 +1,5 @@
-/* Picks out the main-line plies where a condition may hold, without making their positions. Pawns
- * and material can be followed through the moves several times as fast as whole positions. */
+/* Picks out the main-line plies where a condition may hold, from the game's trace and by
+ * following only the pawns or the material through its moves. No position is made for the rest. */
 #ifndef PGNQ_QUERY_SIEVE_H
 #define PGNQ_QUERY_SIEVE_H
 
@@ -21,7 +21,7 @@ typedef struct Sieve {
     const Node *condition;
 
     /* Each of these has been followed up to a ply of its own, and only as far as it was needed. */
-    size_t pawn_ply;
+    size_t pawn_plies[COLOR_COUNT];
     Bitboard pawns[COLOR_COUNT];
     size_t material_ply;
     uint64_t material;

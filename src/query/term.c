@@ -151,27 +151,28 @@ static bool dates_relate(Relation relation, Text left, Text right, bool is_perio
     }
 }
 
-static bool values_relate(const Node *comparison, Relation relation, Value a, Value b) {
+static bool values_relate(const Node *comparison, Relation relation, const Value *a,
+                          const Value *b) {
     switch (comparison->comparison.domain) {
     case AS_BOOLEANS:
-        return relates(relation, a.boolean - b.boolean);
+        return relates(relation, a->boolean - b->boolean);
     case AS_NUMBERS:
-        return numbers_relate(relation, as_number(a), as_number(b));
+        return numbers_relate(relation, as_number(*a), as_number(*b));
     case AS_DATES:
-        return dates_relate(relation, a.text, b.text,
+        return dates_relate(relation, a->text, b->text,
                             comparison->children[1]->kind == NODE_CONSTANT);
     case AS_RESULTS:
-        return relates(relation, result_of_tag(a.text) != result_of_tag(b.text));
+        return relates(relation, result_of_tag(a->text) != result_of_tag(b->text));
     case AS_NUMBERS_OR_TEXTS:
-        if (as_number(a).type == VALUE_NUMBER && as_number(b).type == VALUE_NUMBER)
-            return numbers_relate(relation, as_number(a), as_number(b));
+        if (as_number(*a).type == VALUE_NUMBER && as_number(*b).type == VALUE_NUMBER)
+            return numbers_relate(relation, as_number(*a), as_number(*b));
         break;
     case AS_TEXTS:
         break;
     }
     if (relation == IS_EQUAL || relation == IS_UNEQUAL)
-        return text_equal(a.text, b.text) == (relation == IS_EQUAL);
-    return relates(relation, text_compare(a.text, b.text));
+        return text_equal(a->text, b->text) == (relation == IS_EQUAL);
+    return relates(relation, text_compare(a->text, b->text));
 }
 
 /* Some pair of values must relate; for "!=", there must be a pair, and none may be equal. */
@@ -189,7 +190,7 @@ static bool several_relate(const Node *comparison, Probe left, Probe right) {
             Value b = term_value(second, &right);
             if (b.type == VALUE_MISSING)
                 break;
-            if (values_relate(comparison, relation, a, b))
+            if (values_relate(comparison, relation, &a, &b))
                 return !negated;
             has_pair = true;
         }
@@ -197,16 +198,24 @@ static bool several_relate(const Node *comparison, Probe left, Probe right) {
     return negated && has_pair;
 }
 
+/* Most comparisons are of this kind, and are made at every position. */
+static bool number_relates(const Node *term, const Probe *probe, Relation relation, double bound) {
+    Value value = term_value(term, probe);
+    return value.type == VALUE_NUMBER && term_numbers_relate(relation, value.number, bound);
+}
+
 bool term_compare(const Node *comparison, const Probe *probe, Buffer *spare) {
     const Node *first = comparison->children[0];
     const Node *second = comparison->children[1];
+    Relation relation = comparison->comparison.relation;
+    if (first->type == VALUE_NUMBER && second->kind == NODE_CONSTANT && !term_is_several(first))
+        return number_relates(first, probe, relation, second->constant.number);
     Probe other = {probe->walk, probe->spot, 0, spare};
     if (term_is_several(first) || term_is_several(second))
         return several_relate(comparison, *probe, other);
     Value a = term_value(first, probe);
     if (a.type == VALUE_MISSING)
         return false;
-    Value b = second->kind == NODE_CONSTANT ? second->constant : term_value(second, &other);
-    return b.type != VALUE_MISSING &&
-           values_relate(comparison, comparison->comparison.relation, a, b);
+    Value b = term_value(second, &other);
+    return b.type != VALUE_MISSING && values_relate(comparison, relation, &a, &b);
 }

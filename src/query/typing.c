@@ -187,7 +187,15 @@ static Relation reversed(Relation relation) {
     return reverse[relation];
 }
 
+static Node *quoted_name(Builder *builder, const Node *string) {
+    return build_fault(builder, string->source,
+                       "this is text; a tag has no quotes, or is written tag(%.*s)",
+                       TEXT_ARGS(build_shown(string->source)));
+}
+
 Node *typing_comparison(Builder *builder, Relation relation, Node *left, Node *right) {
+    if (left->literal == LITERAL_STRING && !right->reads)
+        return quoted_name(builder, left);
     if (!left->reads && right->reads)
         return typing_comparison(builder, reversed(relation), right, left);
     if (!right->reads && node_is_term(right))
@@ -252,6 +260,8 @@ Node *typing_membership(Builder *builder, Node *left, const NodeList *items, boo
 Node *typing_search(Builder *builder, Node *left, Node *pattern, bool negated) {
     if (!pattern)
         return NULL;
+    if (left->literal == LITERAL_STRING)
+        return quoted_name(builder, left);
     if (left->type == VALUE_BOOLEAN)
         return build_fault(builder, left->source, "%.*s is %s, and ~ searches text",
                            TEXT_ARGS(build_shown(left->source)), typing_name(left));

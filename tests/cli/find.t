@@ -83,6 +83,7 @@ When nothing matches, a likely slip is named.
   $ pgnq find 'Elo > 2500' games.pgn
   2> pgnq: no game has the tag Elo; did you mean elo?
   [1]
+  $ pgnq find 'Black = "?"' games.pgn
   $ pgnq find 'White = Carlsen' games.pgn
   2> pgnq: no game has the tag Carlsen; for text, write "Carlsen"
   [1]

@@ -90,7 +90,7 @@ Types.
 
   $ bad 'plies' 'mate' 'Carlsen' '"carlsen"' '1-0' 'elo > "high"' 'san = 3' 'check = 1' 'result > 1-0' \
   >   'year > 2020-01-01' 'Date > 20200101' 'Date > 2020-02-30' 'Date > 31.01.2020' 'turn + 1 = 2' \
-  >   'check ~ "a"' 'White ~ Black' 'TimeControl = 180+2' 'nag + 1 = 2'
+  >   'check ~ "a"' 'White ~ Black' 'TimeControl = 180+2' 'nag + 1 = 2' '"White" = "a"'
   pgnq: bad query: plies is a number, not a condition; compare it
     plies
     ^~~~~

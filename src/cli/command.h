@@ -22,6 +22,7 @@ typedef struct Command {
 
     bool reads_games;   /* has --where, --limit and the like. All have -o, -j, -q and --color */
     bool spreads;       /* has --save-shard, --gather and the like */
+    bool lists_values;  /* its --help has the table of values */
     bool skips_invalid; /* --invalid is `skip` unless given, not `keep` */
 
     /* False is status 2. The output is put in its place afterwards, if all went well. */

@@ -98,6 +98,7 @@ const Command export_command = {
     .settings_size = sizeof(ExportSettings),
     .reads_games = true,
     .spreads = true,
+    .lists_values = true,
     .skips_invalid = true,
     .run = run_export,
 };

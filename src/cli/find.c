@@ -209,5 +209,6 @@ const Command find_command = {
     .settings_size = sizeof(FindSettings),
     .reads_games = true,
     .spreads = true,
+    .lists_values = true,
     .run = run_find,
 };

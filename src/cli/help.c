@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/option_value.h"
+#include "query/value.h"
 
 enum { HELP_COLUMN = 28, WIDTH = 79 };
 
@@ -64,6 +65,22 @@ static void add_option(const Option *option, Buffer *out) {
     buffer_free(&text);
 }
 
+static void add_values(Buffer *out) {
+    static const char *const titles[] = {
+        [OF_GAME] = "the game (a capitalised name is a tag)",
+        [OF_POSITION] = "the position",
+        [OF_MOVE] = "the move that led here",
+        [OF_NEXT_MOVE] = "the move played next",
+    };
+    const ValueInfo *value;
+    for (size_t i = 0; (value = value_at(i)); i++) {
+        if (i == 0 || value->group != value_at(i - 1)->group)
+            buffer_printf(out, "\nValues of %s:\n", titles[value->group]);
+        buffer_printf(out, "  %s", value->name);
+        add_wrapped(text_of(value->help), 2 + strlen(value->name), out);
+    }
+}
+
 void help_add_command(const Command *command, Buffer *out) {
     buffer_printf(out, "Usage: pgnq %s [OPTIONS] %s\n", command->name, command->operands);
     buffer_printf(out, "\n%s.\n%s", command->summary,
@@ -76,6 +93,8 @@ void help_add_command(const Command *command, Buffer *out) {
         in_common = bound.is_common;
         add_option(bound.option, out);
     }
+    if (command->lists_values)
+        add_values(out);
     buffer_add(out, "\nExamples:\n");
     Text line;
     for (Text rest = text_trim(text_of(command->examples)); text_next_field(&rest, '\n', &line);)

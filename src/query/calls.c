@@ -34,7 +34,16 @@ static Node *call_position(Builder *builder, const Function *function, Node **ar
     if (!read)
         return bad_argument(builder, arguments[0], "this is no FEN");
     Agreement agreement = (Agreement)(min_size(fen.field_count, AGREE_ALL + 1) - 1);
-    return build_board(builder, &fen.position, agreement, source);
+    Node *board = build_board(builder, &fen.position, agreement, source);
+    /* A right that no standard game can have may be one of Chess960. */
+    Fen shuffled;
+    Error unused;
+    if (!fen.dropped_rights[0] ||
+        !fen_parse(arguments[0]->constant.text, true, &shuffled, &unused) ||
+        shuffled.position.castling == fen.position.castling)
+        return board;
+    return build_binary(builder, NODE_OR, board,
+                        build_board(builder, &shuffled.position, agreement, source));
 }
 
 static Node *call_after(Builder *builder, const Function *function, Node **arguments, Text source) {

@@ -84,6 +84,8 @@ When nothing matches, a likely slip is named.
   2> pgnq: no game has the tag Elo; did you mean elo?
   [1]
   $ pgnq find 'Black = "?"' games.pgn
+  2> pgnq: a tag that says nothing equals nothing; write not has(Black)
+  [1]
   $ pgnq find 'White = Carlsen' games.pgn
   2> pgnq: no game has the tag Carlsen; for text, write "Carlsen"
   [1]
@@ -95,6 +97,18 @@ When nothing matches, a likely slip is named.
 
 Usage.
 
+  $ pgnq find --help | grep -A1 "^Values"
+  Values of the game (a capitalised name is a tag):
+    game                      the game's number in its input, from 1
+  --
+  Values of the position:
+    ply                       how many half-moves lead here; 0 at the start
+  --
+  Values of the move that led here:
+    san                       the move in SAN, with its check mark
+  --
+  Values of the move played next:
+    next_san                  the next move in SAN
   $ pgnq find < games.pgn
   2> pgnq: find needs a query, as in: pgnq find checkmate games.pgn
   [2]

@@ -145,6 +145,9 @@ Types.
   pgnq: bad query: nag can be several numbers, so it can only be compared
     nag + 1 = 2
     ^~~
+  pgnq: bad query: this is text; a tag has no quotes, or is written tag("White")
+    "White" = "a"
+    ^~~~~~~
 
 Strings that a value can never be, and bad arguments.
 

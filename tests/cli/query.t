@@ -259,3 +259,12 @@ An invalid game has its tags and its legal moves; one without a board has its ta
   variant = "Atomic" -> 3
   count("K") -> 1 2
   count("K") = 0 ->
+
+A FEN's castling letters fit a Chess960 game too.
+
+  $ printf '[Variant "Chess960"]\n[FEN "rk6/8/8/8/8/8/8/5K1R w Kq - 0 1"]\n\n1. O-O *\n' > games.pgn
+  $ spots 'position("rk6/8/8/8/8/8/8/5K1R w Kq -")' 'position("rk6/8/8/8/8/8/8/5K1R w - -")' 'move("O-O")' 'uci = "f1h1"'
+  position("rk6/8/8/8/8/8/8/5K1R w Kq -") -> 1:0
+  position("rk6/8/8/8/8/8/8/5K1R w - -") ->
+  move("O-O") -> 1:1
+  uci = "f1h1" -> 1:1

@@ -33,10 +33,10 @@ static Bitboard both_ways(Square from, Direction direction, Bitboard occupied) {
 
 static void fill_pawn_reach(Square square, Color color) {
     Bitboard ahead = shift_forward(square_bit(square), color);
-    attack_tables.reach[color][PAWN][square] = shift_sideways(ahead);
+    attack_tables.sightlines[square].reach[color][PAWN] = shift_sideways(ahead);
     /* What lies ahead for one side is where the other side's pawns come from. */
     bool after_double_step = rank_of(square) == (color == WHITE ? 4U : 3U);
-    attack_tables.reach[color][EMPTY][square] =
+    attack_tables.sightlines[square].reach[color][EMPTY] =
         ahead | (after_double_step ? shift_forward(ahead, color) : 0);
 }
 
@@ -45,16 +45,17 @@ static void fill_reach(Square square) {
     Bitboard near = shift_sideways(here);
     Bitboard far = shift_sideways(near) & ~here;
     Bitboard row = near | here;
-    attack_tables.diagonal[square] = both_ways(square, (Direction){1, 1}, 0);
-    attack_tables.antidiagonal[square] = both_ways(square, (Direction){1, -1}, 0);
+    attack_tables.sightlines[square].diagonal = both_ways(square, (Direction){1, 1}, 0);
+    attack_tables.sightlines[square].antidiagonal = both_ways(square, (Direction){1, -1}, 0);
     for (Color color = WHITE; color <= BLACK; color++) {
-        Bitboard(*reach)[SQUARE_COUNT] = attack_tables.reach[color];
+        Bitboard *reach = attack_tables.sightlines[square].reach[color];
         fill_pawn_reach(square, color);
-        reach[KNIGHT][square] = near << 16 | near >> 16 | far << 8 | far >> 8;
-        reach[BISHOP][square] = attack_tables.diagonal[square] | attack_tables.antidiagonal[square];
-        reach[ROOK][square] = file_squares(file_of(square)) ^ rank_squares(rank_of(square));
-        reach[QUEEN][square] = reach[BISHOP][square] | reach[ROOK][square];
-        reach[KING][square] = near | row << 8 | row >> 8;
+        reach[KNIGHT] = near << 16 | near >> 16 | far << 8 | far >> 8;
+        reach[BISHOP] = attack_tables.sightlines[square].diagonal |
+                        attack_tables.sightlines[square].antidiagonal;
+        reach[ROOK] = file_squares(file_of(square)) ^ rank_squares(rank_of(square));
+        reach[QUEEN] = reach[BISHOP] | reach[ROOK];
+        reach[KING] = near | row << 8 | row >> 8;
     }
 }
 
@@ -63,8 +64,8 @@ static void fill_lines(Square from, Direction direction) {
     Bitboard behind = 0;
     for (Square at = step(from, direction); at != NO_SQUARE; at = step(at, direction)) {
         ahead ^= square_bit(at);
-        attack_tables.between[from][at] = behind;
-        attack_tables.beyond[from][at] = ahead;
+        attack_tables.sightlines[from].between[at] = behind;
+        attack_tables.sightlines[from].beyond[at] = ahead;
         behind |= square_bit(at);
     }
 }

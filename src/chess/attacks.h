@@ -5,29 +5,39 @@
 
 #include "chess/bitboard.h"
 
+/* The board as seen from one square. */
+typedef struct Sightlines {
+    /* On an empty board, by PieceType. In place of EMPTY, where the other side's pawns step from.
+     */
+    Bitboard reach[COLOR_COUNT][PIECE_TYPE_COUNT];
+    Bitboard diagonal;
+    Bitboard antidiagonal;
+    Bitboard between[SQUARE_COUNT];
+    Bitboard beyond[SQUARE_COUNT];
+} Sightlines;
+
 typedef struct AttackTables {
-    /* On an empty board. In place of EMPTY, where a pawn steps from to get there. */
-    Bitboard reach[COLOR_COUNT][8][SQUARE_COUNT];
-    Bitboard diagonal[SQUARE_COUNT];
-    Bitboard antidiagonal[SQUARE_COUNT];
+    Sightlines sightlines[SQUARE_COUNT];
     /* By the slider's place on its line and by the six inner squares of that line. */
     Bitboard across[8][64]; /* the attacked files, on every rank */
     Bitboard along[8][64];  /* the attacked ranks, on the a-file */
-    Bitboard between[SQUARE_COUNT][SQUARE_COUNT];
-    Bitboard beyond[SQUARE_COUNT][SQUARE_COUNT];
 } AttackTables;
 
 /* Filled before main, and constant from then on. */
 extern AttackTables attack_tables __attribute__((visibility("hidden")));
 
+static inline const Sightlines *sightlines_from(Square square) {
+    return &attack_tables.sightlines[square];
+}
+
 /* What the piece attacks on an empty board. */
 static inline Bitboard piece_reach(Color color, PieceType type, Square square) {
-    return attack_tables.reach[color][type][square];
+    return sightlines_from(square)->reach[color][type];
 }
 
 /* The one or two squares from which a pawn steps straight to `square`. */
 static inline Bitboard pawn_step_origins(Color color, Square square) {
-    return attack_tables.reach[opposite(color)][EMPTY][square];
+    return sightlines_from(square)->reach[opposite(color)][EMPTY];
 }
 
 static inline Bitboard pawn_attacks(Color color, Square square) {
@@ -44,12 +54,12 @@ static inline Bitboard king_attacks(Square square) {
 
 /* The squares strictly between two on one line; none for two that share no line. */
 static inline Bitboard squares_between(Square a, Square b) {
-    return attack_tables.between[a][b];
+    return sightlines_from(a)->between[b];
 }
 
 /* The squares past `b`, looking from `a`; none for two that share no line. */
 static inline Bitboard squares_beyond(Square a, Square b) {
-    return attack_tables.beyond[a][b];
+    return sightlines_from(a)->beyond[b];
 }
 
 /* A line with one square on each file: a multiplication stacks its inner squares in the top bits
@@ -64,8 +74,8 @@ static inline unsigned file_index(Bitboard on_file_a) {
 }
 
 static inline Bitboard bishop_attacks(Square square, Bitboard occupied) {
-    return line_attacks(square, attack_tables.diagonal[square], occupied) |
-           line_attacks(square, attack_tables.antidiagonal[square], occupied);
+    return line_attacks(square, sightlines_from(square)->diagonal, occupied) |
+           line_attacks(square, sightlines_from(square)->antidiagonal, occupied);
 }
 
 static inline Bitboard rook_attacks(Square square, Bitboard occupied) {

@@ -127,6 +127,12 @@ static inline void position_pass_turn(Position *position) {
     position->turn ^= 1;
 }
 
+/* What a pawn's double step passes over; NO_SQUARE for any other move. */
+static inline Square square_passed(Square from, Square to, PieceType moved) {
+    unsigned middle = to ^ 8U;
+    return (Square)(((unsigned)(from ^ to) << 3 | moved) == (16U << 3 | PAWN) ? middle : NO_SQUARE);
+}
+
 /* Plays a MOVE_NORMAL by a piece that lands as `placed`. It does not branch on which piece
  * moves or on whether it captures: those are too random to predict. */
 static inline void position_play_normal(Position *position, Square from, Square to,
@@ -148,8 +154,7 @@ static inline void position_play_normal(Position *position, Square from, Square 
     }
     uint32_t reversible = (uint32_t)(moved != PAWN) & (uint32_t)(taken == EMPTY);
     position->halfmoves = (position->halfmoves + 1) * reversible;
-    unsigned double_step = (unsigned)(moved == PAWN) & (unsigned)((from ^ to) == 16);
-    position->passed = (Square)(NO_SQUARE - double_step * (NO_SQUARE - (from + to) / 2U));
+    position->passed = square_passed(from, to, moved);
     position_pass_turn(position);
 }
 

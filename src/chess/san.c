@@ -17,14 +17,16 @@ static bool pawn_captures(San san) {
     return san.from_file == SAN_NOT_GIVEN ? san.capture : san.from_file != file_of(san.to);
 }
 
+Bitboard san_reach(San san, PieceType type, Color color) {
+    Bitboard reach = type == PAWN && !pawn_captures(san)
+                         ? pawn_step_origins(color, san.to)
+                         : piece_reach(opposite(color), type, san.to);
+    return reach & written_origins(san);
+}
+
 Bitboard san_origins(const Position *position, San san) {
-    Color us = position->turn;
     PieceType type = written_piece(position, san);
-    if (type == EMPTY)
-        return 0;
-    Bitboard reach = type == PAWN && !pawn_captures(san) ? pawn_step_origins(us, san.to)
-                                                         : piece_reach(opposite(us), type, san.to);
-    return reach & position_pieces(position, us, type) & written_origins(san);
+    return san_reach(san, type, position->turn) & position_pieces(position, position->turn, type);
 }
 
 /* Coordinates name castling by the king's two steps, or by the king taking its rook. */

@@ -32,7 +32,9 @@ typedef enum SanStatus { SAN_LEGAL, SAN_ILLEGAL, SAN_AMBIGUOUS } SanStatus;
 /* Finds the one legal move that `san` names, whatever its capture and check marks say. A null move
  * is legal unless the side is in check. On SAN_AMBIGUOUS, `move` is one of the candidates. */
 SanStatus san_resolve(const Position *position, San san, Move *move);
-/* The pieces that could make a SAN_MOVE on an empty board. */
+/* The squares from which such a piece could make a SAN_MOVE on an empty board. */
+Bitboard san_reach(San san, PieceType type, Color color);
+/* The pieces that stand on those squares. */
 Bitboard san_origins(const Position *position, San san);
 /* Whether `san` names this legal move, alone or among others. Marks are not looked at. */
 bool san_fits(const Position *position, San san, Move move);

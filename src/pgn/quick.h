@@ -5,35 +5,19 @@
 #define PGNQ_PGN_QUICK_H
 
 #include "base/simd.h"
-#include "pgn/game.h"
 #include "pgn/lexer.h"
+#include "pgn/quick_move.h"
 
-/* An ordinary move as it is written. */
-typedef struct QuickMove {
-    uint8_t piece;  /* a PieceType; EMPTY if this is no ordinary move */
-    uint8_t reach;  /* its row in the table of attacks: EMPTY for a pawn's step */
-    uint8_t origin; /* an index in `origins` */
-    Square to;      /* for castling, a CastlingSide */
-    bool captures;
-    bool checks;
-    bool names_origin; /* to tell two pieces apart */
-    bool castles;
-} QuickMove;
+enum { QUICK_SLOT_BITS = 15, QUICK_MOVES = 8192, QUICK_NUMBERS = 512 };
 
 /* A few thousand words make up nearly all moves, so each is parsed once. */
-typedef struct QuickWord {
-    uint64_t key;
-    QuickMove move;
-} QuickWord;
-
-enum { QUICK_WORD_BITS = 13, QUICK_NUMBERS = 512, QUICK_ORIGINS = 18 };
-
 typedef struct Quick {
     Simd simd;
     ByteSet word_bytes;
-    Bitboard origins[QUICK_ORIGINS]; /* each file, each rank, the whole board, and none */
-    uint64_t numbers[QUICK_NUMBERS]; /* the key of each move number */
-    QuickWord words[1 << QUICK_WORD_BITS];
+    uint64_t numbers[QUICK_NUMBERS];      /* the key of each move number */
+    uint16_t slots[1 << QUICK_SLOT_BITS]; /* by a key's hash: its index in `moves`, or 0 */
+    QuickMove moves[QUICK_MOVES];
+    size_t move_count;
 } Quick;
 
 /* `quick` must be zeroed. */

@@ -17,6 +17,7 @@ CPPCHECK = [
     "--enable=warning,portability,performance",
     "--library=posix,gnu",
     "--inline-suppr",
+    "--suppress=readdirCalled",  # it advises readdir_r, which is deprecated
     "--error-exitcode=1",
     "-D__GNUC__",
     "-DPGNQ_VERSION=\"\"",

@@ -3,8 +3,9 @@ set(program $<TARGET_FILE:pgnq>)
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   set(program ${CMAKE_CURRENT_BINARY_DIR}/emulated/pgnq)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-  file(GENERATE OUTPUT ${program} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-       CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:pgnq>' \"$@\"\n")
+  file(GENERATE OUTPUT ${program}
+       CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:pgnq>' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 endif()
 set(environment PGNQ=${program} PYTHONDONTWRITEBYTECODE=1)
 if(PGNQ_SANITIZE OR CMAKE_CROSSCOMPILING_EMULATOR)

@@ -28,6 +28,7 @@ static const Option options[] = {
     {.name = "add",
      .kind = OPTION_SET,
      .offset = offsetof(Settings, additions),
+     .argument = "WHAT,...",
      .help = "write the tags PlyCount, " FINAL_FEN_TAG ", or ECO and Opening",
      .choices = addition_names},
     {0},

@@ -4,10 +4,14 @@
 #include "chess/moves.h"
 
 static bool king_can_step(const Position *position, Color color) {
+    Color enemy = opposite(color);
     Square king = position_king(position, color);
     Bitboard occupied = position_occupied(position) ^ square_bit(king);
-    for (Bitboard steps = king_attacks(king) & ~occupied; steps;)
-        if (!position_attackers(position, pop_square(&steps), opposite(color), occupied))
+    Bitboard steps = king_attacks(king) & ~occupied &
+                     ~king_attacks(position_king(position, enemy)) &
+                     ~pawn_captures(position_pieces(position, enemy, PAWN), enemy);
+    while (steps)
+        if (!position_attackers(position, pop_square(&steps), enemy, occupied))
             return true;
     return false;
 }
@@ -20,7 +24,7 @@ static Bitboard mobile_pieces(const Position *position) {
            (position_straight_sliders(position) & straight_steps(empty));
 }
 
-static bool has_air(const Position *position, Color color, Bitboard mobile) {
+static inline bool has_air(const Position *position, Color color, Bitboard mobile) {
     Bitboard lines = piece_reach(WHITE, QUEEN, position_king(position, color));
     Bitboard own = mobile & position->by_color[color];
     if ((own & ~lines) || king_can_step(position, color))
@@ -72,24 +76,24 @@ static bool pawns_can_break(const Position *position, Bitboard mobile) {
 }
 
 /* Whether the walls keep the king within two steps of where it stands. */
-static bool is_caged(const Position *position, Color color, Bitboard walls) {
+static inline bool is_caged(const Position *position, Color color, Bitboard walls) {
     Square king = position_king(position, color);
     Bitboard room = king_steps(king_attacks(king) & ~walls) & ~walls;
     return !(king_steps(room) & ~(walls | room | king_attacks(king)));
 }
 
-/* Whether a side has moves to spare, now and later. */
-static bool has_room(const Position *position, Color color, Bitboard mobile) {
-    return has_air(position, color, mobile) &&
-           (has_several(mobile & position->by_color[color]) ||
-            !is_caged(position, color, pawn_walls(position, color)));
+static inline bool may_be_shut_in(const Position *position, Color color, Bitboard mobile) {
+    return !has_several(mobile & position->by_color[color]) &&
+           is_caged(position, color, pawn_walls(position, color));
 }
 
 bool glance_is_open(const Position *position) {
+    Color us = position->turn;
     Bitboard mobile = mobile_pieces(position);
-    return pawns_can_break(position, mobile) && has_room(position, WHITE, mobile) &&
-           has_room(position, BLACK, mobile) &&
-           (!position_in_check(position) || king_can_step(position, position->turn));
+    return (position_in_check(position) ? king_can_step(position, us)
+                                        : has_air(position, us, mobile)) &&
+           has_air(position, opposite(us), mobile) && pawns_can_break(position, mobile) &&
+           !may_be_shut_in(position, WHITE, mobile) && !may_be_shut_in(position, BLACK, mobile);
 }
 
 static bool is_cramped(const Position *position, Color color) {

@@ -27,6 +27,10 @@ static bool lacks_material(const Position *position, Color color) {
     return !(by_type[BISHOP] & DARK_SQUARES) || !(by_type[BISHOP] & ~DARK_SQUARES);
 }
 
+static bool is_open(const Position *position, Color winner) {
+    return !lacks_material(position, winner) && glance_is_open(position);
+}
+
 typedef enum Outlook {
     OUTLOOK_NEVER,  /* proven: no mate from here */
     OUTLOOK_MAYBE,  /* a mate, or no hope of a proof */
@@ -87,8 +91,6 @@ static Outlook assess(Search *search, const Position *position, bool changed) {
                                                                       : OUTLOOK_NEVER;
     if (lacks_material(position, search->winner))
         return OUTLOOK_NEVER;
-    if (glance_is_open(position))
-        return OUTLOOK_MAYBE;
     if (changed) {
         Reach reach;
         search->work += REACH_WORK;
@@ -104,6 +106,8 @@ static bool visit(Search *search, const Position *position, bool changed) {
     size_t number;
     if (dictionary_find(&search->seen, key, &number))
         return true;
+    if (is_open(position, search->winner))
+        return false;
     Outlook outlook = assess(search, position, changed);
     if (outlook != OUTLOOK_SEARCH)
         return outlook == OUTLOOK_NEVER;
@@ -125,10 +129,13 @@ static bool expand(Search *search, const Position *position) {
 }
 
 bool proof_cannot_win(const Position *position, Color color, Error *failure) {
-    if (LIKELY(!lacks_material(position, color) && glance_is_open(position)))
+    if (LIKELY(is_open(position, color)))
         return false;
     Search search = {.winner = color, .failure = failure};
-    bool proven = visit(&search, position, true);
+    Outlook outlook = assess(&search, position, true);
+    if (outlook != OUTLOOK_SEARCH)
+        return outlook == OUTLOOK_NEVER;
+    bool proven = expand(&search, position);
     for (size_t i = 0; proven && i < search.seen.count; i++) {
         Position next = unpack(search.seen.keys[i]);
         proven = expand(&search, &next);

@@ -63,10 +63,11 @@ Bitboard reach_screens(const Reach *reach, Color color, Square target) {
 /* Of the `men` of a side that can move only its king, those that the other king cannot take without
  * giving stalemate. The game ends there, so such a capture opens nothing. */
 static Bitboard stalemating_captures(const Reach *reach, Color victim, Bitboard men) {
+    Bitboard open = ~(men | reach->barred[victim]);
     for (Bitboard kings = reach->kings[victim]; kings && men;) {
         Square king = pop_square(&kings);
         Bitboard stalemating = ~king_steps(reach_screens(reach, opposite(victim), king));
-        for (Bitboard flights = king_attacks(king) & reach->kings[victim]; flights;)
+        for (Bitboard flights = king_attacks(king) & open; flights;)
             stalemating &= king_attacks(pop_square(&flights));
         men &= stalemating | king_attacks(king);
     }
@@ -119,6 +120,14 @@ static Bitboard piece_targets(const Piece *piece, const Reach *reach, Round *rou
     return targets;
 }
 
+/* A king that may take, even if that ends the game, bars no squares for ever. */
+static bool may_vanish(const Piece *piece, const Reach *reach, const Round *round) {
+    Color us = piece->color;
+    if (piece->type == KING)
+        return (king_steps(piece->squares) & round->taboo[us] & ~reach->barred[us]) != 0;
+    return (piece->squares & round->hits[opposite(us)]) != 0;
+}
+
 typedef enum Growth { GROWTH_NONE, GROWTH_SOME, GROWTH_PROMOTION } Growth;
 
 static Growth grow(const Position *position, Reach *reach) {
@@ -135,12 +144,11 @@ static Growth grow(const Position *position, Reach *reach) {
         piece->squares |= targets;
     }
     for (const Piece *piece = reach->pieces; piece < end; piece++) {
-        if (piece->type == KING) {
+        if (piece->type == KING)
             reach->kings[piece->color] = piece->squares;
-            continue;
-        }
-        reach->men_move[piece->color] |= has_several(piece->squares);
-        if (piece->squares & round.hits[opposite(piece->color)]) {
+        else
+            reach->men_move[piece->color] |= has_several(piece->squares);
+        if (may_vanish(piece, reach, &round)) {
             gained |= square_bit(piece->home) & ~reach->mortal;
             reach->mortal |= square_bit(piece->home);
         }

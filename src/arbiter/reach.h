@@ -1,7 +1,8 @@
 /* Where each piece can ever stand, however long the game goes on.
  *
  * The sets may be too large, and are never too small. They start as the position itself and grow
- * until no move leads out of them, so by induction every later position lies within them. */
+ * until no move leads out of them, so by induction every later position lies within them, but
+ * for a stalemate that a king's capture gives. */
 #ifndef PGNQ_ARBITER_REACH_H
 #define PGNQ_ARBITER_REACH_H
 
@@ -17,7 +18,7 @@ typedef struct Piece {
 typedef struct Reach {
     Piece pieces[SQUARE_COUNT];
     size_t count;
-    Bitboard mortal;              /* the homes of the pieces that can be captured */
+    Bitboard mortal;              /* the homes of the pieces that can vanish from their squares */
     Bitboard fixed;               /* the pieces that never move and are never captured */
     Bitboard barred[COLOR_COUNT]; /* where fixed pieces keep that king from ever stepping */
     Bitboard kings[COLOR_COUNT];  /* the squares of each king */

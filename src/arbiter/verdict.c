@@ -3,7 +3,7 @@
 #include "arbiter/arbiter.h"
 #include "arbiter/history.h"
 #include "arbiter/proof.h"
-#include "chess/moves.h"
+#include "base/hash.h"
 
 /* Both sides move away and back four times. */
 enum { FIVEFOLD_PLIES = 16 };
@@ -39,14 +39,18 @@ Ending arbiter_ending(Game *game) {
     return final->halfmoves >= FIFTY_MOVE_PLIES ? position_ending(final, 1) : ENDING_NONE;
 }
 
-static bool repeats_consecutively(const Game *game, size_t ply, const Position *position) {
+/* Whether the position stood at each second move, five times running. */
+static bool repeats_consecutively(const Game *game, size_t ply) {
     if (ply < FIVEFOLD_PLIES)
         return false;
-    for (size_t back = 4; back <= FIVEFOLD_PLIES; back += 4) {
+    for (size_t back = 4; back <= FIVEFOLD_PLIES; back += 4)
         if (game->trace[ply - back].occupied != game->trace[ply].occupied)
             return false;
-        Position earlier = game_position_at(game, ply - back);
-        if (!position_equal(&earlier, position))
+    Position first = game_position_at(game, ply - FIVEFOLD_PLIES);
+    Position position = first;
+    for (size_t played = 1; played <= FIVEFOLD_PLIES; played++) {
+        position_play(&position, game->moves[ply - FIVEFOLD_PLIES + played - 1]);
+        if (played % 4 == 0 && !position_equal(&position, &first))
             return false;
     }
     return true;
@@ -56,11 +60,9 @@ static bool is_fivefold(Game *game, size_t ply) {
     if (LIKELY(count_lookalikes(game, ply) < 5))
         return false;
     Edition edition = laws_edition(game);
-    if (edition == LAWS_BEFORE_2014)
-        return false;
+    if (edition < LAWS_OF_2017)
+        return edition == LAWS_OF_2014 && repeats_consecutively(game, ply);
     Position position = game_position_at(game, ply);
-    if (edition == LAWS_OF_2014)
-        return repeats_consecutively(game, ply, &position);
     return history_repetitions(history_of(game, ply, &position)) >= 5;
 }
 
@@ -76,6 +78,24 @@ static Ending ending_by_count(Game *game, size_t ply) {
                : ENDING_NONE;
 }
 
+/* Looks through the plies from `*ply` to the next capture or pawn move, and leaves `*ply` there. A
+ * rough tally of the occupied squares picks out those that may be a fifth time. */
+static Ending ending_in_stretch(Game *game, size_t *ply, size_t before) {
+    const Trace *trace = game->trace;
+    uint8_t tally[256] = {0};
+    size_t at = *ply - min_size(*ply, trace[*ply].halfmoves);
+    Ending ending = ENDING_NONE;
+    do {
+        uint8_t *count = &tally[((trace[at].occupied + at % 2) * HASH_GOLDEN) >> 56];
+        if (UNLIKELY(++*count >= 5 || trace[at].halfmoves >= SEVENTY_FIVE_MOVE_PLIES))
+            ending = ending_by_count(game, at);
+        if (UNLIKELY(ending == ENDING_NONE && trace[at].halfmoves >= SEVENTY_FIVE_MOVE_PLIES))
+            at = before; /* the Laws of this game have no such rules */
+    } while (ending == ENDING_NONE && ++at < before && trace[at].halfmoves > 0);
+    *ply = at;
+    return ending;
+}
+
 /* The clock rises by one at most with each ply, so most plies need no look. */
 static Stop first_stop_by_count(Game *game, size_t before) {
     for (size_t ply = 0; ply < before;) {
@@ -84,18 +104,27 @@ static Stop first_stop_by_count(Game *game, size_t before) {
             ply += FIVEFOLD_PLIES - halfmoves;
             continue;
         }
-        Ending ending = ending_by_count(game, ply);
+        Ending ending = ending_in_stretch(game, &ply, before);
         if (ending != ENDING_NONE)
             return (Stop){ending, ply};
-        if (halfmoves >= SEVENTY_FIVE_MOVE_PLIES)
-            break; /* these Laws have no such rules */
-        ply++;
     }
     return (Stop){ENDING_NONE, 0};
 }
 
-static bool find_dead_at(Game *game, size_t ply, Stop *stop) {
-    Position position = game_position_at(game, ply);
+/* A main-line position, from which later ones are played. */
+typedef struct Anchor {
+    size_t ply;
+    Position position;
+} Anchor;
+
+static bool find_dead_at(Game *game, Anchor *anchor, size_t ply, Stop *stop) {
+    if (ply < anchor->ply) {
+        anchor->ply = ply / 2;
+        anchor->position = game_position_at(game, anchor->ply);
+    }
+    Position position = anchor->position;
+    for (size_t played = anchor->ply; played < ply; played++)
+        position_play(&position, game->moves[played]);
     Ending ending = ending_on_board(game, &position);
     if (ending == ENDING_NONE)
         return false;
@@ -105,33 +134,47 @@ static bool find_dead_at(Game *game, size_t ply, Stop *stop) {
 
 /* What follows a dead position is dead too, so the first is found by doubling back and halving. */
 static Stop first_dead_position(Game *game, Stop dead) {
+    Anchor anchor = {.ply = dead.ply - min_size(dead.ply, 3)};
+    anchor.position = game_position_at(game, anchor.ply);
     size_t step = 1;
-    while (step <= dead.ply && find_dead_at(game, dead.ply - step, &dead))
+    while (step <= dead.ply && find_dead_at(game, &anchor, dead.ply - step, &dead))
         step *= 2;
     size_t least = step <= dead.ply ? dead.ply - step + 1 : 0;
     while (least < dead.ply) {
         size_t middle = (least + dead.ply) / 2;
-        if (!find_dead_at(game, middle, &dead))
+        if (!find_dead_at(game, &anchor, middle, &dead))
             least = middle + 1;
     }
     return dead;
 }
 
-static bool win_is_void(Game *game) {
-    if (game->result != RESULT_WHITE && game->result != RESULT_BLACK)
-        return false;
-    Color winner = game->result == RESULT_WHITE ? WHITE : BLACK;
-    if (LIKELY(!proof_cannot_win(&game->final, winner, &game->failure)))
-        return false;
+/* As ending_on_board for the final position. One proof is mostly enough for two questions: a game
+ * whose winner may still mate is not dead. */
+static Ending judge_final(Game *game, bool *winner_cannot_mate) {
+    const Position *final = &game->final;
+    if (LIKELY(proof_is_hopeless(final)))
+        return ENDING_NONE;
+    Ending ending = position_ending(final, 1);
+    if (ending < ENDING_DEAD_POSITION)
+        return ending;
+    Color first = game->result == RESULT_BLACK ? BLACK : WHITE;
+    if (!proof_cannot_win(final, first, &game->failure))
+        return ENDING_NONE;
+    *winner_cannot_mate = game->result == RESULT_WHITE || game->result == RESULT_BLACK;
+    return proof_cannot_win(final, opposite(first), &game->failure) ? ENDING_DEAD_POSITION
+                                                                    : ENDING_NONE;
+}
+
+/* Whether a loss to a side that cannot mate counts as a draw. */
+static bool loss_is_drawn(Game *game) {
     Loss loss = laws_loss(game);
     return loss == LOSS_ON_TIME || (loss == LOSS_UNEXPLAINED && laws_edition(game) == LAWS_OF_2023);
 }
 
 Verdict verdict_of(Game *game) {
     game_need(game, GAME_TAGS | GAME_MOVES);
-    bool goes_on = proof_is_hopeless(&game->final);
-    Verdict verdict = {.last = goes_on ? ENDING_NONE : ending_on_board(game, &game->final),
-                       .result = RESULT_DRAW};
+    bool winner_cannot_mate = false;
+    Verdict verdict = {.last = judge_final(game, &winner_cannot_mate), .result = RESULT_DRAW};
     if (verdict.last == ENDING_NONE)
         verdict.last = ending_by_count(game, game->plies);
 
@@ -145,7 +188,7 @@ Verdict verdict_of(Game *game) {
     if (verdict.last == ENDING_CHECKMATE) {
         verdict.result = game->final.turn == WHITE ? RESULT_BLACK : RESULT_WHITE;
     } else if (verdict.last == ENDING_NONE) {
-        verdict.cannot_win = !goes_on && win_is_void(game);
+        verdict.cannot_win = winner_cannot_mate && loss_is_drawn(game);
         verdict.result = verdict.cannot_win ? RESULT_DRAW : game->result;
     }
     return verdict;

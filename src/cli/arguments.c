@@ -73,6 +73,8 @@ static bool refuse(const Table *table, const char *argument, Error *error) {
         if (nearest.typed.size > 2 && strncmp(name, nearest.typed.data, nearest.typed.size) == 0)
             return error_set(error, ERROR_USAGE, "%s has no option %s; write --%s in full", command,
                              argument, name);
+        if (text_is(nearest.typed, "format") && strcmp(name, "to") == 0)
+            hint = "did you mean --to?";
         nearest_offer(&nearest, name);
     }
     if (hint)

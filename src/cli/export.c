@@ -46,6 +46,23 @@ static const Option options[] = {
     {0},
 };
 
+/* A file's name never chooses the format, so say when it seems meant to. */
+static void doubt_output_name(Run *run, RowFormat format) {
+    if (!run->common.output || run_given(run, "to"))
+        return;
+    const char *slash = strrchr(run->common.output, '/');
+    Text rest = text_of(slash ? slash + 1 : run->common.output);
+    Text part;
+    (void)text_next_field(&rest, '.', &part);
+    while (text_next_field(&rest, '.', &part)) {
+        for (size_t other = 0; formats[other]; other++) {
+            if (other != format && text_equal_nocase(part, text_of(formats[other])))
+                run_say(run, "writing %s; for %s, give --to %s", formats[format], formats[other],
+                        formats[other]);
+        }
+    }
+}
+
 static bool plan_rows(Run *run, const ExportSettings *settings, Rows *rows, Error *error) {
     rows->format = settings->fields && !run_given(run, "to") ? ROW_CSV : settings->to;
     rows->raw_cells = settings->raw_cells;
@@ -76,6 +93,7 @@ static bool run_export(Run *run, const void *settings, Error *error) {
     Rows rows = {0};
     if (!plan_rows(run, settings, &rows, error))
         return false;
+    doubt_output_name(run, rows.format);
     Task task = rows_task(&rows);
     bool done = run_compile_where(run, error) && run_open_output(run, error) &&
                 write_header(run, settings, &rows, error) && run_scan(run, &task, error);

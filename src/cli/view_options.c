@@ -51,9 +51,26 @@ static bool print(Run *run, ViewFormat format, Buffer *text, Error *error) {
                                : run_write_data(run, buffer_text(text), error);
 }
 
+static void explain_no_groups(Run *run, const Stats *stats, const View *view) {
+    for (size_t i = 0; i < stats->keys.count; i++) {
+        if (stats->tallies[i].score.games >= view->min_games)
+            return;
+    }
+    run_say(run, stats->keys.count ? "no group has as many games as --min-games asks"
+                                   : "there are no games to count");
+}
+
+/* Zeros would look like an answer. */
+static bool read_nothing(const Run *run) {
+    return run->totals.bad_inputs > 0 && run->totals.games == 0;
+}
+
 bool view_print_stats(Run *run, const Stats *stats, View view, Error *error) {
+    if (read_nothing(run))
+        return true;
     if (!run_open_output(run, error))
         return false;
+    explain_no_groups(run, stats, &view);
     Buffer text = {0};
     view = fit_to_output(run, view);
     bool printed = stats_write(stats, &view, &text, error) && print(run, view.format, &text, error);
@@ -62,6 +79,8 @@ bool view_print_stats(Run *run, const Stats *stats, View view, Error *error) {
 }
 
 bool view_print_tree(Run *run, const Tree *tree, View view, Error *error) {
+    if (read_nothing(run) && !tree->nodes[TREE_ROOT].score.games)
+        return true;
     if (!run_open_output(run, error))
         return false;
     Buffer text = {0};

@@ -144,3 +144,13 @@ Mistakes are refused before anything is written.
   [2]
   $ pgnq export --to csv --where 'plies >' club.pgn 2>/dev/null
   [2]
+  $ pgnq export --format csv club.pgn
+  2> pgnq: export has no option --format; did you mean --to?
+  [2]
+
+The output's name does not choose the format, and a name that seems meant to gets a word.
+
+  $ pgnq export --fields game club.pgn -o rows.jsonl.gz
+  2> pgnq: writing csv; for jsonl, give --to jsonl
+  $ pgnq export --fields game club.pgn -o fen.csv
+  $ pgnq export --to tsv club.pgn -o rows.csv

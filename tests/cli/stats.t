@@ -71,7 +71,16 @@ With no games, the one group is still there.
   $ pgnq stats -q --where 'plies > 100' club.pgn
   Games  White  Draws  Black  Score  Elo  Plies  Mates  Rule draws
       0      0      0      0      -    -      -      0           0
-  $ pgnq stats -q --where 'plies > 100' --by White club.pgn
+  $ pgnq stats --where 'plies > 100' --by White club.pgn
+  2> pgnq: there are no games to count
+  $ pgnq stats --min-games 3 --by White club.pgn
+  2> pgnq: no group has as many games as --min-games asks
+
+An input that cannot be read gives no zeros.
+
+  $ pgnq stats gone.pgn
+  2> pgnq: gone.pgn: cannot open: No such file or directory
+  [2]
 
 Bars come with a terminal or with colour. A name is never sent raw, and wide letters stay in line.
 

@@ -144,3 +144,6 @@ What is refused.
   $ pgnq tree --shard 1/2 --min-games 2 club.pgn
   2> pgnq: --min-games would drop counts that other shards add to; give it to merge
   [2]
+  $ pgnq tree gone.pgn
+  2> pgnq: gone.pgn: cannot open: No such file or directory
+  [2]

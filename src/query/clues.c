@@ -67,7 +67,7 @@ void clues_watch_tag(Clues *clues, const Node *tag, bool may_be_text) {
 }
 
 void clues_watch_name(Clues *clues, const Node *term, const Node *string) {
-    if (!clues || !string || clues->name_count == CLUE_LIMIT ||
+    if (!clues || clues->name_count == CLUE_LIMIT ||
         (term->reads != READS_TAGS && !term_is(term, "opening")) || term_is(term, "result"))
         return;
     if (tag_value_is_missing(string->constant.text)) {

@@ -15,11 +15,6 @@ static bool is_true(const Node *term, const Probe *probe) {
     return value.type == VALUE_NUMBER && value.number != 0;
 }
 
-static bool is_listed(const Dictionary *texts, Value value) {
-    size_t number = 0;
-    return value.type == VALUE_TEXT && dictionary_find(texts, value.text, &number);
-}
-
 static bool regex_finds(Matcher *matcher, const Regex *regex, const Value *value) {
     if (UNLIKELY(matcher->failure.kind != ERROR_NONE))
         return false;
@@ -54,7 +49,7 @@ static bool term_test_holds(Matcher *matcher, const Node *node, Spot spot) {
     case NODE_TRUE:
         return is_true(node->children[0], &probe);
     case NODE_LISTED:
-        return is_listed(node->texts, term_value(node->children[0], &probe));
+        return term_is_listed(node, &probe);
     default:
         return term_value(node->children[0], &probe).type != VALUE_MISSING;
     }

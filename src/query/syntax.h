@@ -28,7 +28,7 @@ typedef enum NodeKind {
     NODE_HAS,     /* the child is not missing */
     NODE_COMPARE, /* comparison, of two children; a lone constant is the second */
     NODE_REGEX,   /* search */
-    NODE_LISTED,  /* texts: the child is one of them */
+    NODE_LISTED,  /* list: the child is in it */
 
     /* Conditions on the board, all false in a game that has no position. */
     NODE_POSITION, /* position */
@@ -128,7 +128,10 @@ struct Node {
             const Regex *regex;
             bool negated;
         } search;
-        const Dictionary *texts;
+        struct {
+            const Dictionary *keys; /* as term_key gives them */
+            bool of_numbers;
+        } list;
         struct {
             const Position *board; /* with AGREE_PLACEMENT, it may lack kings */
             Agreement agreement;

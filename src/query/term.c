@@ -219,3 +219,19 @@ bool term_compare(const Node *comparison, const Probe *probe, Buffer *spare) {
     Value b = term_value(second, &other);
     return b.type != VALUE_MISSING && values_relate(comparison, relation, &a, &b);
 }
+
+Text term_key(const Value *value) {
+    if (value->type == VALUE_TEXT)
+        return value->text;
+    /* Zero has two spellings in bits. */
+    return (Text){(const char *)&value->number, value->number == 0 ? 0 : sizeof value->number};
+}
+
+bool term_is_listed(const Node *listed, const Probe *probe) {
+    Value value = term_value(listed->children[0], probe);
+    if (listed->list.of_numbers)
+        value = as_number(value);
+    size_t index = 0;
+    return value.type != VALUE_MISSING &&
+           dictionary_find(listed->list.keys, term_key(&value), &index);
+}

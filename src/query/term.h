@@ -26,6 +26,11 @@ static inline bool term_is_date(const Node *term) {
 /* The type of a tag's values: ratings, rating changes and PlyCount are numbers. */
 ValueType term_tag_type(TagId id);
 
+/* Bytes that are equal for equal numbers, or for equal texts. They are borrowed from the value. */
+Text term_key(const Value *value);
+/* Whether a NODE_LISTED holds at the probe. */
+bool term_is_listed(const Node *listed, const Probe *probe);
+
 bool term_numbers_relate(Relation relation, double a, double b);
 
 /* Whether a NODE_COMPARE holds at the probe. `spare` is a second scratch buffer. */

@@ -4,7 +4,7 @@
 #include "query/regex.h"
 #include "query/term.h"
 
-/* From this many strings on, a list is looked up and not gone through. */
+/* From this many constants on, a list is looked up and not gone through. */
 enum { LONG_LIST = 4 };
 
 const char *typing_name(const Node *node) {
@@ -214,13 +214,22 @@ Node *typing_comparison(Builder *builder, Relation relation, Node *left, Node *r
     return build_comparison(builder, relation, domain, left, right);
 }
 
-/* For a tag or a name, whose strings need no other spelling. */
-static bool is_long_list(const Node *left, const NodeList *items) {
-    bool is_name = term_is(left, "player") || term_is(left, "winner") || term_is(left, "loser");
-    for (size_t i = 0; i < items->count; i++)
-        if (items->items[i]->literal != LITERAL_STRING)
+/* Only where the constants need no other spelling: strings for a tag or a name, or numbers. */
+static bool is_long_list(const Node *left, const NodeList *items, bool negated) {
+    const Node *first = items->items[0];
+    for (size_t i = 0; i < items->count; i++) {
+        const Node *item = items->items[i];
+        if (item->kind != NODE_CONSTANT || item->type != first->type ||
+            item->literal != first->literal)
             return false;
-    return items->count >= LONG_LIST && (is_name || (is_text_tag(left) && !term_is_date(left)));
+    }
+    if (items->count < LONG_LIST)
+        return false;
+    bool is_plain_tag = is_text_tag(left) && !term_is_date(left);
+    if (first->type == VALUE_NUMBER)
+        return !negated && (is_plain_tag || (left->type == VALUE_NUMBER && !term_is_several(left)));
+    bool is_name = term_is(left, "player") || term_is(left, "winner") || term_is(left, "loser");
+    return first->literal == LITERAL_STRING && (is_name || is_plain_tag);
 }
 
 static Node *build_listed(Builder *builder, Node *left, const NodeList *items, bool negated) {
@@ -229,14 +238,19 @@ static Node *build_listed(Builder *builder, Node *left, const NodeList *items, b
         return NULL;
     list->next = builder->tree->lists;
     builder->tree->lists = list;
+    bool of_numbers = items->items[0]->type == VALUE_NUMBER;
     for (size_t i = 0, number = 0; i < items->count; i++) {
-        if (!dictionary_add(&list->texts, items->items[i]->constant.text, &number)) {
+        if (!dictionary_add(&list->texts, term_key(&items->items[i]->constant), &number)) {
             (void)error_memory(builder->error);
             return NULL;
         }
-        clues_watch_name(builder->tree->clues, left, negated ? NULL : items->items[i]);
+        if (!negated && !of_numbers)
+            clues_watch_name(builder->tree->clues, left, items->items[i]);
     }
-    Node model = {.kind = NODE_LISTED, .children = &left, .child_count = 1, .texts = &list->texts};
+    Node model = {.kind = NODE_LISTED,
+                  .children = &left,
+                  .child_count = 1,
+                  .list = {&list->texts, of_numbers}};
     if (term_is(left, "player"))
         return test_players(builder, &model, negated);
     Node *listed = build_node(builder, &model);
@@ -246,7 +260,7 @@ static Node *build_listed(Builder *builder, Node *left, const NodeList *items, b
 }
 
 Node *typing_membership(Builder *builder, Node *left, const NodeList *items, bool negated) {
-    if (!builder->tree->options.unplanned && is_long_list(left, items))
+    if (!builder->tree->options.unplanned && is_long_list(left, items, negated))
         return build_listed(builder, left, items, negated);
     NodeList tests = {0};
     Relation relation = negated ? IS_UNEQUAL : IS_EQUAL;

@@ -31,6 +31,8 @@ Tags. A missing value makes every comparison false.
 
 Players and results.
 
+  $ games 'Round in (2, 3.1, 5, 9)'
+  Round in (2, 3.1, 5, 9) -> 2 3 6
   $ games 'player = "Player A"' 'player != "Player B"' 'player !~ "[ab]$"' 'winner = "Player A"' \
   >   'loser != "Player A"' 'Annotator = player' 'player in ("Player D", "x", "y", "z")' \
   >   'Black not in ("Player A", "Player B")' 'result = 1/2-1/2' 'Result in (0-1, *)' 'result != "1-0"'

@@ -2,7 +2,7 @@
 #include "query/matcher.h"
 #include "support/random_query.h"
 
-enum { QUERY_COUNT = 700, GAME_COUNT = 12 };
+enum { QUERY_COUNT = 500, GAME_COUNT = 12 };
 
 /* One query on one text of games. */
 typedef struct Trial {

@@ -77,6 +77,8 @@ static const char *const conditions[] = {
     "pieces('[_P]d2')",
     "pieces('ka-h1-6')",
     "count('Q')",
+    "balance in (0, -1, 5, 9)",
+    "WhiteElo in (0, 1, 2000, 2100.0)",
     "count('P[c1-8,e1-8]') = 0",
     "count('[pr]d1-8') < 1",
     "not count('Pd2')",

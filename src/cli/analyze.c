@@ -183,6 +183,7 @@ static bool analyze(Run *run, const void *given, Error *error) {
                        .open_worker = open_worker,
                        .game = analyze_game,
                        .close_worker = close_worker,
+                       .numbers = NUMBERS_UNUSED,
                        .counts = &analysis.passed,
                        .counts_size = sizeof analysis.passed,
                        .slow = true};

@@ -126,6 +126,7 @@ static bool annotate(Run *run, const void *given, Error *error) {
                  .worker_size = sizeof(uint64_t),
                  .game = annotate_game,
                  .close_worker = close_worker,
+                 .numbers = NUMBERS_UNUSED,
                  .counts = &annotation.fixed,
                  .counts_size = sizeof annotation.fixed};
     bool done = buffer_check(&kept, error) && run_scan(run, &task, error);

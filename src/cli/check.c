@@ -109,6 +109,7 @@ static bool run_check(Run *run, const void *given, Error *error) {
                  .game = check_game,
                  .stray = list_findings,
                  .close_worker = add_counts,
+                 .numbers = NUMBERS_PRINTED,
                  .counts = &check.counts,
                  .counts_size = sizeof check.counts,
                  .findings = check.style.listed,

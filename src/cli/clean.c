@@ -10,7 +10,8 @@ static bool clean_game(const Visit *visit, Error *error) {
 
 static bool run_clean(Run *run, const void *settings, Error *error) {
     WriteStyle style = *(const WriteStyle *)settings;
-    return run_scan(run, &(Task){.context = &style, .game = clean_game}, error);
+    return run_scan(run, &(Task){.context = &style, .game = clean_game, .numbers = NUMBERS_UNUSED},
+                    error);
 }
 
 const Command clean_command = {

@@ -163,7 +163,7 @@ static bool search(Find *find, const FindSettings *settings, Error *error) {
                  .worker_size = sizeof(FindWorker),
                  .open_worker = open_worker,
                  .close_worker = close_worker,
-                 .ignores_numbers = !settings->list,
+                 .numbers = settings->list ? NUMBERS_NEEDED : NUMBERS_UNUSED,
                  .game = settings->mark ? mark_game : write_game};
     if (settings->count)
         task.game = count_game;

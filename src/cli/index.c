@@ -58,6 +58,7 @@ static bool fill(Run *run, Update *update, const char *name, Error *error) {
                  .game = take_game,
                  .stray = run->common.where.count ? NULL : take_stray,
                  .merge = add_records,
+                 .numbers = NUMBERS_UNUSED,
                  .findings = ALL_FINDINGS};
     if (!run_scan(run, &task, error))
         return false;

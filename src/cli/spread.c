@@ -27,7 +27,7 @@ const Option spread_options[] = {
      .kind = OPTION_TEXT,
      .offset = offsetof(Common, shard_skip),
      .argument = "GAMES:LINES",
-     .help = "with --save-shard: what --survey counted before it"},
+     .help = "with --save-shard: seek to it, past what --survey counted, or `unknown`"},
     {0},
 };
 

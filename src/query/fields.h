@@ -26,6 +26,13 @@ typedef struct Fields {
     Arena arena;
 } Fields;
 
+static inline bool fields_read_place(const Fields *fields) {
+    Reads reads = 0;
+    for (size_t i = 0; i < fields->count; i++)
+        reads |= fields->items[i].reads;
+    return reads & READS_PLACE;
+}
+
 typedef enum FieldsAllow {
     FIELDS_PLAIN = 0,
     FIELDS_ALLOW_PLAYER = 1,

@@ -219,5 +219,6 @@ Task rows_task(Rows *rows) {
                   .worker_size = sizeof(RowWriter),
                   .open_worker = open_writer,
                   .game = write_game,
+                  .numbers = fields_read_place(&rows->fields) ? NUMBERS_NEEDED : NUMBERS_UNUSED,
                   .close_worker = close_writer};
 }

@@ -135,15 +135,12 @@ static bool close_counter(void *context, void *worker, Error *error) {
 }
 
 Task stats_task(StatsScan *scan) {
-    Reads reads = 0;
-    for (size_t i = 0; i < scan->by.count; i++)
-        reads |= scan->by.items[i].reads;
     return (Task){.context = scan,
                   .worker_size = sizeof(Counter),
                   .open_worker = open_counter,
                   .game = count_game,
                   .end_part = hand_on_part,
                   .merge = add_part,
-                  .ignores_numbers = !(reads & READS_PLACE),
+                  .numbers = fields_read_place(&scan->by) ? NUMBERS_NEEDED : NUMBERS_UNUSED,
                   .close_worker = close_counter};
 }

@@ -42,7 +42,7 @@ Task tree_task(Tree *tree) {
                   .game = count_game,
                   .merge = add_nodes,
                   .hand_on = hand_on_tree,
-                  .ignores_numbers = true,
+                  .numbers = NUMBERS_UNUSED,
                   .close_worker = close_tree};
 }
 

@@ -4,6 +4,7 @@
 #include "base/dictionary.h"
 #include "query/query.h"
 #include "scan/deliver.h"
+#include "scan/provisional.h"
 #include "scan/saved.h"
 
 enum { READ_STEP = 1 << 20 };
@@ -16,7 +17,9 @@ typedef struct Gatherer {
     int fd;
     const char *name;
     SavedStart shard; /* the latest; zeros before the first */
+    Numbers before;   /* the next shard, in its first file */
     Buffer bytes;
+    Buffer settled;
     Buffer escaped;
     Dictionary bad_inputs;
     size_t earlier_bad_inputs; /* how many of those the shards before this one had */
@@ -57,7 +60,7 @@ static bool read_record(Gatherer *gatherer, SavedKind *kind, Error *error) {
         return false;
     if (gatherer->bytes.size < head.size)
         return refuse(gatherer, "is cut off", error);
-    return head.checksum == saved_checksum(*kind, buffer_text(&gatherer->bytes)) ||
+    return head.checksum == saved_checksum(gatherer->task, *kind, buffer_text(&gatherer->bytes)) ||
            refuse(gatherer, "is damaged", error);
 }
 
@@ -85,8 +88,8 @@ static bool read_start(Gatherer *gatherer, SavedStart *start, Error *error) {
 }
 
 /* Each of the shards that share a damaged file may have met the damage. */
-static bool take_bad_input(Gatherer *gatherer, const SavedStart *start, Error *error) {
-    Text message = buffer_text(&gatherer->bytes);
+static bool take_bad_input(Gatherer *gatherer, const SavedStart *start, Text message,
+                           Error *error) {
     size_t number = 0;
     if (!dictionary_add(&gatherer->bad_inputs, message, &number))
         return error_memory(error);
@@ -122,18 +125,31 @@ static bool take_end(Gatherer *gatherer, const SavedStart *start, Error *error) 
     if (scan->listener.progress)
         scan->listener.progress(scan->listener.context, gatherer->totals->games, start->last,
                                 start->count);
+    /* An empty shard reaches nothing, and leaves the numbers as they are. */
+    if (end.totals.reached.lines > 0)
+        gatherer->before =
+            (Numbers){provisional_settle(end.totals.reached.games, gatherer->before),
+                      provisional_settle(end.totals.reached.lines, gatherer->before)};
     gatherer->shard = *start;
     return true;
 }
 
 static bool take_record(Gatherer *gatherer, const SavedStart *start, SavedKind kind, Error *error) {
     Text bytes = buffer_text(&gatherer->bytes);
+    if (kind == SAVED_MESSAGES || kind == SAVED_BAD_INPUT || kind == SAVED_FAILURE ||
+        (kind == SAVED_OUT && gatherer->task->numbers == NUMBERS_PRINTED)) {
+        buffer_clear(&gatherer->settled);
+        provisional_settle_text(&gatherer->settled, bytes, gatherer->before);
+        if (!buffer_check(&gatherer->settled, error))
+            return false;
+        bytes = buffer_text(&gatherer->settled);
+    }
     Delivery delivery = {0};
     switch (kind) {
     case SAVED_START:
         return refuse(gatherer, "is cut off", error);
     case SAVED_BAD_INPUT:
-        return take_bad_input(gatherer, start, error);
+        return take_bad_input(gatherer, start, bytes, error);
     case SAVED_FAILURE:
         return error_set(error, ERROR_FAILED, "%.*s", TEXT_ARGS(bytes));
     case SAVED_COUNTS:
@@ -184,6 +200,7 @@ bool scan_gather(const Scan *scan, const Task *task, uint64_t signature, int fd,
                          .name = name};
     bool gathered = gather_all(&gatherer, error);
     buffer_free(&gatherer.bytes);
+    buffer_free(&gatherer.settled);
     buffer_free(&gatherer.escaped);
     dictionary_free(&gatherer.bad_inputs);
     return gathered;

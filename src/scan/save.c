@@ -6,12 +6,12 @@
 
 typedef struct Saver {
     Sink *sink;
-    bool is_blind;
+    const Task *task;
     Error failure; /* of saving, which a listener cannot return */
 } Saver;
 
-uint64_t saved_checksum(SavedKind kind, Text bytes) {
-    return hash_add(kind, hash_text(bytes));
+uint64_t saved_checksum(const Task *task, SavedKind kind, Text bytes) {
+    return hash_add(kind, kind == SAVED_OUT && !task->merge ? bytes.size : hash_text(bytes));
 }
 
 uint64_t saved_signature(const Scan *scan, uint64_t signature) {
@@ -31,13 +31,7 @@ static bool is_sound(const Saver *saver, Error *error) {
 static void save(Saver *saver, SavedKind kind, Text bytes) {
     if (bytes.size == 0 || saver->failure.kind != ERROR_NONE)
         return;
-    if (saver->is_blind &&
-        (kind == SAVED_MESSAGES || kind == SAVED_BAD_INPUT || kind == SAVED_FAILURE)) {
-        (void)error_set(&saver->failure, ERROR_FAILED,
-                        "this shard has a message to give, so it needs its numbers");
-        return;
-    }
-    SavedHead head = {SAVED_MAGIC, kind, bytes.size, saved_checksum(kind, bytes)};
+    SavedHead head = {SAVED_MAGIC, kind, bytes.size, saved_checksum(saver->task, kind, bytes)};
     (void)(sink_write(saver->sink, (Text){(const char *)&head, sizeof head}, &saver->failure) &&
            sink_write(saver->sink, bytes, &saver->failure));
 }
@@ -64,8 +58,8 @@ static bool save_start(Saver *saver, const Scan *scan, uint64_t signature, Error
     return is_sound(saver, error);
 }
 
-static bool save_end(Saver *saver, const Scan *scan, const Task *task, ScanTotals totals,
-                     Error *error) {
+static bool save_end(Saver *saver, const Scan *scan, ScanTotals totals, Error *error) {
+    const Task *task = saver->task;
     Buffer kept = {0};
     if (task->hand_on)
         task->hand_on(task->context, &kept);
@@ -79,10 +73,9 @@ static bool save_end(Saver *saver, const Scan *scan, const Task *task, ScanTotal
 }
 
 bool scan_save(const Scan *scan, const Task *task, uint64_t signature, Sink *sink, Error *error) {
-    Saver saver = {.sink = sink, .is_blind = scan->shard.skip == SKIP_BLIND};
-    if (saver.is_blind && scan_shows_numbers(scan, task))
-        return error_set(error, ERROR_USAGE,
-                         "this run shows game or line numbers, so it needs them");
+    Saver saver = {.sink = sink, .task = task};
+    if (scan->shard.skip == SKIP_BLIND && scan_needs_numbers(scan, task))
+        return error_set(error, ERROR_USAGE, "this run needs to know its game and line numbers");
     Scan saving = *scan;
     saving.listener =
         (ScanListener){.context = &saver, .bad_input = save_bad_input, .divert = save_delivery};
@@ -90,7 +83,7 @@ bool scan_save(const Scan *scan, const Task *task, uint64_t signature, Sink *sin
     if (!save_start(&saver, scan, signature, error))
         return false;
     if (scan_run(&saving, task, &totals, error))
-        return save_end(&saver, scan, task, totals, error);
+        return save_end(&saver, scan, totals, error);
     /* Another machine may have the memory or the disk that this one lacks. */
     if (error->kind != ERROR_FAILED && error->kind != ERROR_USAGE)
         return false;

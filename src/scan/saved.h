@@ -41,8 +41,8 @@ typedef struct SavedEnd {
     uint64_t clues; /* the query's */
 } SavedEnd;
 
-/* Covers the kind and the bytes. */
-uint64_t saved_checksum(SavedKind kind, Text bytes);
+/* Covers the kind and the bytes; of output that is only copied on, just the size. */
+uint64_t saved_checksum(const Task *task, SavedKind kind, Text bytes);
 
 /* `signature` stands for the command and its options: runs that differ in it, or in the sizes of
  * their inputs, don't go together. */

@@ -110,6 +110,8 @@ static void end_input(Scanner *scanner, Job *job) {
         return;
     if (!scanner->input_failed && job->failure.kind == ERROR_NONE && kind->verify)
         (void)kind->verify(job->source, &job->failure);
+    if (kind->reached)
+        scanner->totals->reached = kind->reached(job->source);
     kind->close(job->source);
 }
 
@@ -157,8 +159,8 @@ static bool clean_up(Scanner *scanner, bool sound, Error *error) {
     return sound;
 }
 
-bool scan_shows_numbers(const Scan *scan, const Task *task) {
-    return !task->ignores_numbers || scan->invalid != INVALID_KEEP ||
+bool scan_needs_numbers(const Scan *scan, const Task *task) {
+    return task->numbers == NUMBERS_NEEDED ||
            (scan->query && (query_root(scan->query)->reads & READS_PLACE));
 }
 

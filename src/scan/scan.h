@@ -24,6 +24,13 @@ typedef struct Visit {
     const Ticket *ticket;
 } Visit;
 
+/* What a task does with a game's number and line, apart from giving them in messages. */
+typedef enum NumberUse {
+    NUMBERS_NEEDED,
+    NUMBERS_PRINTED, /* `out` is text that has them in plain digits, and nothing rests on them */
+    NUMBERS_UNUSED,
+} NumberUse;
+
 typedef struct Task {
     void *context;
 
@@ -56,10 +63,10 @@ typedef struct Task {
     void *counts;
     size_t counts_size;
 
-    bool ignores_numbers; /* neither reads a game's number nor its line */
-    FindingSet findings;  /* which findings the games list, beside errors */
-    bool slow;            /* a game takes long: hand the threads one game at a time */
-    bool draws_terminal;  /* `out` has colour codes, and the task escapes text from files itself */
+    NumberUse numbers;
+    FindingSet findings; /* which findings the games list, beside errors */
+    bool slow;           /* a game takes long: hand the threads one game at a time */
+    bool draws_terminal; /* `out` has colour codes, and the task escapes text from files itself */
 } Task;
 
 typedef enum InvalidPolicy {
@@ -78,7 +85,7 @@ typedef struct Numbers {
 typedef enum Skip {
     SKIP_NONE,    /* it reads what lies before it, and counts */
     SKIP_COUNTED, /* it seeks, and is told the counts */
-    SKIP_BLIND,   /* it seeks, and its numbers are wrong */
+    SKIP_BLIND,   /* it seeks, and its numbers are provisional */
 } Skip;
 
 /* Parts `number` to `last` of `count` parts of the inputs, from 1. A count of 0 is the whole. */
@@ -98,6 +105,7 @@ typedef struct ScanTotals {
     uint64_t incomplete; /* of those, too long to be kept whole */
     uint64_t strays;     /* passages of text between games */
     uint64_t bad_inputs; /* missing, cut off, or with no game; each got its message */
+    Numbers reached;     /* of a shard: what the next one may skip in the same plain file */
 } ScanTotals;
 
 /* What the games of one part gave. */
@@ -133,8 +141,8 @@ typedef struct Scan {
     ScanListener listener;
 } Scan;
 
-/* Whether game or line numbers can show in more than the message of a rare failure. */
-bool scan_shows_numbers(const Scan *scan, const Task *task);
+/* Whether provisional numbers will not do. */
+bool scan_needs_numbers(const Scan *scan, const Task *task);
 
 /* A bad input is counted and the rest go on; any other failure ends the scan. */
 bool scan_run(const Scan *scan, const Task *task, ScanTotals *totals, Error *error);

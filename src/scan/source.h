@@ -41,6 +41,9 @@ typedef struct SourceKind {
 
     /* Optional. After the last part is finished: fails if the input as a whole was no good. */
     bool (*verify)(void *source, Error *error);
+    /* Optional. After the last part is finished: the games and lines before the anchor of the
+     * stretch's end. */
+    Numbers (*reached)(const void *source);
     /* After the last of its parts is finished or dropped. */
     void (*close)(void *source);
     void (*free_part)(void *part);

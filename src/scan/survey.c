@@ -32,7 +32,7 @@ static const char *kind_of_file(Inputs *inputs, size_t file) {
 
 static bool survey_whole(const Scan *scan, const Task *task, Buffer *out, Error *error) {
     buffer_printf(out, "{\"numbered\":%s,\"slow\":%s,\"files\":[",
-                  scan_shows_numbers(scan, task) ? "true" : "false", task->slow ? "true" : "false");
+                  scan_needs_numbers(scan, task) ? "true" : "false", task->slow ? "true" : "false");
     for (size_t i = 0; i < inputs_file_count(scan->inputs); i++) {
         const char *path = inputs_file_path(scan->inputs, i);
         if (is_stream(path))

@@ -6,6 +6,7 @@
 #include "pgn/reader.h"
 #include "pgn/stray.h"
 #include "scan/cutter.h"
+#include "scan/provisional.h"
 #include "scan/source.h"
 
 /* A chunk and its frames fit in a core's own cache. */
@@ -15,11 +16,13 @@ typedef struct TextSource {
     Cutter cutter;
     char *name;
     Stretch stretch;
-    bool stopped; /* at the end of the stretch, before that of the input */
+    uint64_t end_anchor; /* of the stretch's end; 0 if it has none */
+    bool stopped;        /* at the end of the stretch, before that of the input */
 
     /* Of the parts that have been numbered. */
     uint64_t games;
     uint64_t lines;
+    Numbers reached;      /* before `end_anchor` */
     char head[HEAD_SIZE]; /* the first text that is no game */
     size_t head_size;
 } TextSource;
@@ -31,13 +34,22 @@ static void close_text(void *opened) {
     free(source);
 }
 
-static bool skip_ahead(TextSource *source, const Shard *shard, Error *error) {
-    if (shard->skip == SKIP_NONE || source->stretch.begin == 0)
-        return true;
-    source->games = shard->before.games;
-    source->lines = shard->before.lines;
-    return cutter_find_anchor(&source->cutter, source->stretch.begin, &source->cutter.offset,
-                              error);
+/* For a plain file. */
+static bool find_anchors(TextSource *source, const Shard *shard, Error *error) {
+    Cutter *cutter = &source->cutter;
+    Stretch stretch = source->stretch;
+    if (stretch.end < stretch.size &&
+        !cutter_find_anchor(cutter, stretch.end, &source->end_anchor, error))
+        return false;
+    if (shard->skip != SKIP_NONE &&
+        !cutter_find_anchor(cutter, stretch.begin, &cutter->offset, error))
+        return false;
+    if (cutter->offset > 0) {
+        Numbers before = shard->skip == SKIP_BLIND ? provisional_start() : shard->before;
+        source->games = before.games;
+        source->lines = before.lines;
+    }
+    return true;
 }
 
 static void *open_text(const Scan *scan, const Task *task, const Input *input, Stretch stretch,
@@ -67,7 +79,7 @@ static void *open_text(const Scan *scan, const Task *task, const Input *input, S
         close_text(source);
         return NULL;
     }
-    if (is_plain && !skip_ahead(source, &scan->shard, error)) {
+    if (is_plain && !find_anchors(source, &scan->shard, error)) {
         close_text(source);
         return NULL;
     }
@@ -119,12 +131,24 @@ static bool prepare_text(void *opened, void *part, void **thread, size_t *count,
     return true;
 }
 
+/* The games and lines before a place in a chunk that has been numbered. */
+static Numbers numbers_before(const Chunk *chunk, size_t at) {
+    Numbers before = {chunk->first_game - 1, chunk->first_line - 1};
+    for (size_t i = 0; i < chunk->frame_count && chunk->frames[i].whole.at < at; i++)
+        before.games += !chunk->frames[i].is_stray;
+    for (size_t i = 0; i < min_size(at, chunk->text.size); i++)
+        before.lines += chunk->text.data[i] == '\n';
+    return before;
+}
+
 static void number_text(void *opened, void *part) {
     TextSource *source = opened;
     Piece *piece = part;
     Chunk *chunk = &piece->chunk;
     chunk->first_game = source->games + 1;
     chunk->first_line = source->lines + 1;
+    if (piece->begin <= source->end_anchor && source->end_anchor < piece->end)
+        source->reached = numbers_before(chunk, (size_t)(source->end_anchor - piece->begin));
     source->games += chunk->game_count;
     source->lines += chunk->line_count + piece->lost_lines;
     if (source->games == 0 && source->head_size == 0 && chunk->frame_count > 0) {
@@ -161,6 +185,10 @@ static bool verify_text(void *opened, Error *error) {
                      stray_describe((Text){source->head, source->head_size}));
 }
 
+static Numbers text_reached(const void *opened) {
+    return ((const TextSource *)opened)->reached;
+}
+
 static void free_piece(void *part) {
     chunk_free(&((Piece *)part)->chunk);
     free(part);
@@ -177,6 +205,7 @@ const SourceKind text_source = {
     .number = number_text,
     .item = text_item,
     .verify = verify_text,
+    .reached = text_reached,
     .close = close_text,
     .free_part = free_piece,
     .free_thread = free_reader,

@@ -1,7 +1,6 @@
 """--shard, and the options that put saved shards together again."""
 
 import gzip
-import json
 import subprocess
 import zipfile
 
@@ -123,7 +122,7 @@ class Saved(CliTest):
             (one + one, "shard 1 stands where 2 should"),
             (one + two + two, "more follows the last shard"),
             (one + two[:5000], "shard 2 is cut off"),
-            (one + two[:5000] + b"\0" + two[5001:], "shard 2 is damaged"),
+            (one + two[:-9] + b"x" + two[-8:], "shard 2 is damaged"),
             (one + self.save((*command, "--width", 0), "2/2"), "with other options"),
             (collection(1), "is not as --save-shard writes it"),
         ):
@@ -131,20 +130,23 @@ class Saved(CliTest):
             self.assertIn(message, done.stderr.decode())
             self.assertFalse((self.folder / "out").exists())
 
-    def test_numbers_may_be_unknown_only_where_none_shows(self):
-        for *command, numbered in (
-            ("find", "check", False),
-            ("tree", False),
-            ("stats", "--by", "White", False),
-            ("find", "game = 5", True),
-            ("find", "--list", "check", True),
-            ("stats", "--by", "line", True),
-            ("tree", "--invalid", "skip", True),
+    def test_numbers_may_be_unknown_where_nothing_rests_on_them(self):
+        lone_returns = collection(200, 2).replace(b"\n", b"\r")
+        self.write("a.pgn", collection(200) + b"1. e4 Ke7 *\n" * 3000 + lone_returns)
+        for command in (
+            ("check", "--format", "json", "--fail-on", "note", "a.pgn", "a.pgn"),
+            ("clean", "a.pgn"),
+            ("clean", "--invalid", "fail", "-w", "plies = 1", "a.pgn"),
         ):
-            survey = json.loads(self.output(*command, "a.pgn", "--survey"))
-            self.assertEqual(survey["numbered"], numbered)
-            self.save((*command, "a.pgn"), "2/2", "--shard-skip", "unknown", status=2 * numbered)
-        self.save(("tree", "a.pgn", "gone"), "2/2", "--shard-skip", "unknown", status=2)
+            saved = [self.save(command, f"{i}/9", "--shard-skip", "unknown") for i in range(1, 10)]
+            gathered = self.outcome(*command, "--gather", "-", stdin=b"".join(saved))
+            self.assertEqual(gathered, self.outcome(*command))
+            self.assertFalse(self.objects(*command, "--survey")[0]["numbered"])
+
+    def test_queries_fields_and_tables_need_true_numbers(self):
+        for command in (("find", "game = 5"), ("find", "-l", "check"), ("stats", "--by", "line"), ROWS):
+            self.assertTrue(self.objects(*command, "a.pgn", "--survey")[0]["numbered"])
+            self.save((*command, "a.pgn"), "2/2", "--shard-skip", "unknown", status=2)
 
     def test_survey_tells_the_kinds_of_file(self):
         self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")

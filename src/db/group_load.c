@@ -30,7 +30,7 @@ static bool load_moves(Group *group, Game *game, StoredLine line, size_t plies, 
     for (plies = min_size(plies, GAME_PLY_LIMIT); game->plies < plies && cursor_left(&in);) {
         Move move = play_checked(&in, &group->slots, &game->final);
         if (LIKELY(!in.bad))
-            game_record_move(game, move, 0);
+            game_record_move(game, move);
     }
     group->moves = in;
     if (in.bad || (cursor_left(&in) && game->plies == GAME_PLY_LIMIT))

@@ -23,7 +23,7 @@ static void set_start(Game *game, const Position *start) {
     game->final = *start;
     game->plies = 0;
     if (game->trace && game->trace != &empty_trace)
-        game->trace[0] = trace_of(start, 0);
+        game->trace[0] = trace_of(start);
     else
         game->trace = &empty_trace;
 }
@@ -104,7 +104,7 @@ bool game_reserve_moves(Game *game, size_t plies) {
         realloc(game->trace == &empty_trace ? NULL : game->trace, capacity * sizeof *trace);
     if (!trace)
         return error_memory(&game->failure);
-    trace[0] = trace_of(&game->start, 0);
+    trace[0] = trace_of(&game->start);
     game->trace = trace;
     game->move_capacity = capacity;
     return true;

@@ -53,15 +53,24 @@ typedef struct Note {
     Text text;    /* for NOTE_COMMENT: as written, without braces. Runs of space mean one space */
 } Note;
 
+/* So many bytes can be read wherever a move starts. */
+enum { SAN_SOURCE_SIZE = 8 };
+
+/* Where a move stands in the game's text. All zeros for a game that has none. */
+typedef struct MoveSource {
+    unsigned offset : 28;  /* enough for GAME_TEXT_LIMIT, even once it has become UTF-8 */
+    unsigned san_size : 4; /* 0 unless it is written there exactly as SAN writes it */
+} MoveSource;
+
 /* A little about each main-line position, so that few questions need a second replay. */
 typedef struct Trace {
     Bitboard occupied;
     uint32_t halfmoves;
-    uint32_t offset; /* where the move that led here starts in the game's text, if it has one */
+    MoveSource source; /* of the move that led here */
 } Trace;
 
-static inline Trace trace_of(const Position *position, uint32_t offset) {
-    return (Trace){position_occupied(position), position->halfmoves, offset};
+static inline Trace trace_of(const Position *position) {
+    return (Trace){position_occupied(position), position->halfmoves, {0}};
 }
 
 typedef struct Game Game;
@@ -167,9 +176,9 @@ void game_add_note(Game *game, Note note);
 Text game_keep_text(Game *game, Text text);
 
 /* Records a move that has just been played on `final`. There must be room for it. */
-static inline void game_record_move(Game *game, Move move, uint32_t offset) {
+static inline void game_record_move(Game *game, Move move) {
     game->moves[game->plies++] = move;
-    game->trace[game->plies] = trace_of(&game->final, offset);
+    game->trace[game->plies] = trace_of(&game->final);
 }
 
 #endif

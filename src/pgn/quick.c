@@ -55,7 +55,7 @@ static inline uint64_t find_words(Simd simd, const Quick *quick, const char *blo
                                   QuickRun *run) {
     uint64_t words = simd_in_set(simd, block, &quick->word_bytes) & mask_prefix(*size);
     uint64_t openers = simd_equal(simd, block, '{') & words;
-    if (!openers || !run->skips_comments)
+    if (!openers)
         return words;
     uint64_t closers = simd_equal(simd, block, '}') & words;
     bool open = false;
@@ -80,7 +80,8 @@ static inline bool gather_word(Quick *quick, Batch *batch, size_t *count, Text w
     const QuickMove *move = &quick->moves[quick->slots[home_of(key)]];
     if (UNLIKELY(move->key != key) && !(move = find_move(quick, word, language)))
         return false;
-    batch->trace[*count].offset = (uint32_t)(word.data - batch->text);
+    batch->trace[*count].source =
+        (MoveSource){(unsigned)(word.data - batch->text), (unsigned)word.size};
     batch->moves[(*count)++] = move;
     return true;
 }
@@ -129,7 +130,7 @@ void quick_play(Quick *quick, Game *game, Lexer *lexer, QuickRun *run) {
                     : gather(SIMD_PORTABLE, quick, lexer, run, wanted, &batch);
         size_t played = quick_moves_play(quick->simd, game, batch.moves, batch.count);
         if (played < batch.count) {
-            lexer->at = batch.text + batch.trace[played].offset;
+            lexer->at = batch.text + batch.trace[played].source.offset;
             return;
         }
     }

@@ -1,6 +1,6 @@
-/* The fast path through a main line. It plays ordinary moves in standard SAN, passes their numbers,
- * and stops at anything else, for the replay to read with the lexer. It takes only what the replay
- * would take without a finding, so where it stops never shows. */
+/* The fast path through a main line. It plays ordinary moves in standard SAN, passes their numbers
+ * and short comments, and stops at anything else, for the replay to read with the lexer. It takes
+ * only what the replay would take without a finding, so where it stops never shows. */
 #ifndef PGNQ_PGN_QUICK_H
 #define PGNQ_PGN_QUICK_H
 
@@ -25,8 +25,7 @@ void quick_init(Quick *quick);
 
 typedef struct QuickRun {
     size_t horizon;       /* it may stop once the main line is this long */
-    bool skips_comments;  /* else it stops at them */
-    bool skipped;         /* set when it has skipped one */
+    bool skipped;         /* set when it may have passed a comment */
     int64_t number_shift; /* how far the written numbers are from the true ones */
 } QuickRun;
 

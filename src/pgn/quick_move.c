@@ -202,7 +202,9 @@ static inline bool play_castling(Game *game, const QuickMove *written) {
     if (position_in_check(&after) != written->checks)
         return false;
     *position = after;
-    game_record_move(game, move, game->trace[game->plies + 1].offset);
+    MoveSource source = game->trace[game->plies + 1].source;
+    game_record_move(game, move);
+    game->trace[game->plies].source = source;
     return true;
 }
 

@@ -24,7 +24,7 @@ typedef struct QuickMove {
 bool quick_move_parse(Text word, const Language *language, QuickMove *move);
 
 /* Plays the moves on the main line for as long as each is legal and is written exactly as SAN
- * writes it, and returns how many that was. It leaves the offsets in the trace alone. */
+ * writes it, and returns how many that was. It leaves the sources in the trace alone. */
 size_t quick_moves_play(Simd simd, Game *game, const QuickMove *const *moves, size_t count);
 
 #endif

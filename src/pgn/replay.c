@@ -77,8 +77,10 @@ static void check_last_move(Replay *replay) {
     Token last = current_line(replay)->last;
     if (replay->depth == 0) {
         Lexer lexer = replay->lexer;
-        lexer.at = game->text.data + game->trace[game->plies].offset;
+        lexer.at = game->text.data + game->trace[game->plies].source.offset;
         last = lexer_next(&lexer);
+        if (last.san.mark != MARK_MATE)
+            game->trace[game->plies].source.san_size = 0;
     }
     if (last.san.mark == MARK_CHECK)
         spelling_check_mate(
@@ -204,8 +206,12 @@ static void play(Replay *replay, Token token, Move move) {
     Position before = *position;
     Place place = {token.text, (uint32_t)current_ply(replay) + 1, &before};
     position_play(position, move);
+    bool is_standard = spelling_check(game, place, token.san, move, position);
     if (replay->depth == 0) {
-        game_record_move(game, move, (uint32_t)(token.text.data - game->text.data));
+        game_record_move(game, move);
+        game->trace[game->plies].source =
+            (MoveSource){(unsigned)(token.text.data - game->text.data),
+                         is_standard ? (unsigned)token.text.size : 0};
         if (move.kind == MOVE_NULL)
             game_report(game, FINDING_NULL_MOVE, place, "%s %.*s is a null move: %s passes",
                         move_number_text(&before).text, TEXT_ARGS(token.text),
@@ -217,7 +223,6 @@ static void play(Replay *replay, Token token, Move move) {
         line->ply++;
         add_note(replay, (Note){.kind = NOTE_MOVE, .move = move});
     }
-    spelling_check(game, place, token.san, move, position);
 }
 
 static void read_move(Replay *replay, Token token) {
@@ -357,12 +362,28 @@ static void read_token(Replay *replay, Token token) {
     }
 }
 
+/* `passed` holds only moves, their numbers and comments. `ply` is the position before it. */
+static void add_passed_comments(Game *game, Text passed, size_t ply) {
+    const char *end = text_end(passed);
+    for (const char *at = passed.data; (at = memchr(at, '{', (size_t)(end - at)));) {
+        const char *close = memchr(at, '}', (size_t)(end - at));
+        while (ply < game->plies && game->text.data + game->trace[ply + 1].source.offset < at)
+            ply++;
+        game_add_note(game, (Note){.ply = (uint32_t)ply,
+                                   .kind = NOTE_COMMENT,
+                                   .text = text_between(at + 1, close)});
+        at = close;
+    }
+}
+
 static void run_quick(Replay *replay, size_t plies) {
-    QuickRun run = {.horizon = plies,
-                    .skips_comments = !replay->keeps_notes,
-                    .number_shift = replay->main.number_shift};
+    QuickRun run = {.horizon = plies, .number_shift = replay->main.number_shift};
+    const char *start = replay->lexer.at;
+    size_t ply = replay->game->plies;
     quick_play(&replay->quick, replay->game, &replay->lexer, &run);
-    replay->dropped_notes |= run.skipped;
+    if (run.skipped && replay->keeps_notes)
+        add_passed_comments(replay->game, text_between(start, replay->lexer.at), ply);
+    replay->dropped_notes |= run.skipped && !replay->keeps_notes;
 }
 
 void replay_run(Replay *replay, size_t plies) {

@@ -11,9 +11,9 @@ static inline Text quoted_word(Text word) {
     return utf8_prefix(word, 40);
 }
 
-/* `place.position` is the position before the move. A "+" on a mate is left to the next function,
- * as only a line's last move can be mate. */
-void spelling_check(Game *game, Place place, San san, Move move, const Position *after);
+/* Whether it is written exactly as SAN writes it. `place.position` is the position before the move.
+ * A "+" on a mate is left to the next function, as only a line's last move can be mate. */
+bool spelling_check(Game *game, Place place, San san, Move move, const Position *after);
 /* For the last move of a line, which mates. */
 void spelling_check_mate(Game *game, Place place, San san);
 

@@ -22,12 +22,16 @@ static bool is_wanted(const WriteStyle *style, Tag tag) {
            (tag.id == TAG_VARIANT && variant_is_chess960(tag.value));
 }
 
-static char *write_value(char *out, Text value) {
+static inline char *write_value(char *out, Text value) {
+    static const bool is_special[256] = {['"'] = true, ['\\'] = true, ['\n'] = true, ['\r'] = true};
     for (size_t i = 0; i < value.size; i++) {
         char c = value.data[i];
-        if (UNLIKELY(c == '"' || c == '\\'))
-            *out++ = '\\';
-        *out++ = (char)(UNLIKELY(c == '\n' || c == '\r') ? ' ' : c);
+        if (UNLIKELY(is_special[(uint8_t)c])) {
+            *out = '\\';
+            out += !is_space(c);
+            c = (char)(is_space(c) ? ' ' : c);
+        }
+        *out++ = c;
     }
     return out;
 }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "chess/fen.h"
 #include "pgn/comment.h"
+#include "pgn/wrap.h"
 #include "pgn/write_tags.h"
 
 /* A line of moves that is being written. */
@@ -15,56 +16,24 @@ typedef struct Branch {
 
 typedef struct Writer {
     const WriteStyle *style;
-    Buffer *out;
-    size_t width;
-    size_t line_start; /* offsets in `out` */
-    size_t last_space; /* where the line can break; below `line_start` if nowhere */
-    bool glued;        /* the next token takes no space before it */
+    const Game *game;
+    Wrap wrap;
     bool needs_number; /* even before a move by Black */
     bool owes_fen;     /* for the last move, once its NAGs and comments are written */
     Branch line;
+    size_t played; /* how far the main line's position has come: it lags behind copied moves */
     Branch *outer; /* the lines around it */
     size_t depth;
     size_t capacity;
     Buffer scratch;
 } Writer;
 
-/* Tokens are written first and wrapped afterwards, by turning the last space into a line feed. */
-static inline void wrap(Writer *writer) {
-    if (writer->out->size - writer->line_start > writer->width &&
-        writer->last_space > writer->line_start) {
-        writer->out->data[writer->last_space] = '\n';
-        writer->line_start = writer->last_space + 1;
-    }
-}
+enum { NUMBER_SIZE = DIGITS_SIZE + 3 };
 
-/* Room for a token of up to `size` bytes, after its space; or NULL. */
-static inline char *begin_token(Writer *writer, size_t size) {
-    char *at = buffer_room(writer->out, size + 1);
-    if (at && !writer->glued) {
-        writer->last_space = writer->out->size;
-        *at++ = ' ';
-    }
-    writer->glued = false;
-    return at;
-}
-
-static inline void end_token(Writer *writer, const char *end) {
-    writer->out->size = (size_t)(end - writer->out->data);
-    wrap(writer);
-}
-
-static void add_token(Writer *writer, Text text) {
-    char *at = begin_token(writer, text.size);
-    if (!at)
-        return;
-    memcpy(at, text.data, text.size);
-    end_token(writer, at + text.size);
-}
-
-static void add_glued(Writer *writer, const char *text) {
-    writer->glued = true;
-    add_token(writer, text_of(text));
+static inline char *write_number(char *at, uint64_t number, Color turn) {
+    at = write_unsigned(at, number);
+    memset(at, '.', 3);
+    return at + (turn == WHITE ? 1 : 3);
 }
 
 static inline void add_move(Writer *writer, Move move) {
@@ -72,21 +41,18 @@ static inline void add_move(Writer *writer, Move move) {
     Position *position = &writer->line.position;
     char *at;
     if ((position->turn == WHITE || writer->needs_number) && !(style->strip & STRIP_NUMBERS) &&
-        (at = begin_token(writer, DIGITS_SIZE + 3))) {
-        at = write_unsigned(at, position->move_number);
-        memset(at, '.', 3);
-        end_token(writer, at + (position->turn == WHITE ? 1 : 3));
-    }
+        (at = wrap_begin(&writer->wrap, NUMBER_SIZE)))
+        wrap_end(&writer->wrap, write_number(at, position->move_number, position->turn));
     writer->needs_number = false;
     writer->owes_fen = style->fen_comments;
-    at = begin_token(writer, MOVE_TEXT_SIZE);
+    at = wrap_begin(&writer->wrap, MOVE_TEXT_SIZE);
     if (at)
         at = write_move(at, position, move, style->notation);
     position_play(position, move);
     if (at && style->notation != NOTATION_UCI && !(style->strip & STRIP_CHECKS))
         at = write_check_mark(at, position);
     if (at)
-        end_token(writer, at);
+        wrap_end(&writer->wrap, at);
 }
 
 /* No line may start like a tag or an escape, and a command stays with its argument. */
@@ -99,35 +65,49 @@ static bool may_break(Text previous, Text word) {
 
 /* Only a comment that runs to the end of the line can hold a closing brace. */
 static void add_line_comment(Writer *writer, Text text) {
-    add_token(writer, text_of(";"));
-    buffer_add_char(writer->out, ' ');
-    comment_add_words(writer->out, text);
-    buffer_add_char(writer->out, '\n');
-    writer->line_start = writer->out->size;
-    writer->glued = true;
+    wrap_add(&writer->wrap, text_of(";"));
+    buffer_add_char(writer->wrap.out, ' ');
+    comment_add_words(writer->wrap.out, text);
+    buffer_add_char(writer->wrap.out, '\n');
+    writer->wrap.line_start = writer->wrap.out->size;
+    writer->wrap.glued = true;
 }
 
 static void add_brace_comment(Writer *writer, Text text) {
-    add_token(writer, text_of("{"));
+    char *at = wrap_begin(&writer->wrap, text.size + 2);
+    if (!at)
+        return;
+    char *base = writer->wrap.out->data;
+    *at++ = '{';
     Text previous = {0};
-    for (Text word; text_next_word(&text, &word); previous = word) {
-        writer->glued = previous.size == 0 || !may_break(previous, word);
-        if (writer->glued && previous.size > 0)
-            buffer_add_char(writer->out, ' ');
-        add_token(writer, word);
+    for (const char *from = text.data, *end = text_end(text); from != end;) {
+        if (is_space(*from)) {
+            from++;
+            continue;
+        }
+        if (previous.size > 0 && may_break(previous, text_between(from, end)))
+            at = wrap_begin_at(&writer->wrap, base, at);
+        else if (previous.size > 0)
+            *at++ = ' ';
+        previous.data = from;
+        while (from != end && ((uint8_t)*from > ' ' || !is_space(*from)))
+            *at++ = *from++;
+        previous.size = (size_t)(from - previous.data);
+        wrap_end_at(&writer->wrap, base, at);
     }
-    add_glued(writer, "}");
+    *at++ = '}';
+    wrap_end(&writer->wrap, at);
 }
 
 /* In one piece, so that no line break falls inside the FEN. */
 static void add_owed_fen(Writer *writer) {
-    char *at = writer->owes_fen ? begin_token(writer, FEN_SIZE + 2) : NULL;
+    char *at = writer->owes_fen ? wrap_begin(&writer->wrap, FEN_SIZE + 2) : NULL;
     if (!at)
         return;
     *at++ = '{';
     at = write_fen(at, &writer->line.position, EN_PASSANT_LEGAL);
     *at++ = '}';
-    end_token(writer, at);
+    wrap_end(&writer->wrap, at);
     writer->owes_fen = false;
     writer->needs_number = true;
 }
@@ -141,7 +121,7 @@ static Text without_commands(Writer *writer, Text text) {
                         !(strip & STRIP_CLOCKS) ? evals
                         : (strip & STRIP_EVALS) ? names
                                                 : names + 1);
-    writer->out->failed |= writer->scratch.failed;
+    writer->wrap.out->failed |= writer->scratch.failed;
     return buffer_text(&writer->scratch);
 }
 
@@ -170,30 +150,31 @@ static void add_comment(Writer *writer, Text text) {
 }
 
 static void add_nag(Writer *writer, uint8_t nag) {
-    char *at = writer->style->strip & STRIP_NAGS ? NULL : begin_token(writer, DIGITS_SIZE + 1);
+    char *at =
+        writer->style->strip & STRIP_NAGS ? NULL : wrap_begin(&writer->wrap, DIGITS_SIZE + 1);
     if (at) {
         *at = '$';
-        end_token(writer, write_unsigned(at + 1, nag));
+        wrap_end(&writer->wrap, write_unsigned(at + 1, nag));
     }
 }
 
 static void open_variation(Writer *writer) {
     Branch *outer = array_grow(writer->outer, &writer->capacity, writer->depth + 1, sizeof *outer);
     if (!outer) {
-        writer->out->failed = true;
+        writer->wrap.out->failed = true;
         return;
     }
     writer->outer = outer;
     outer[writer->depth++] = writer->line;
     writer->line.position = writer->line.before;
-    add_token(writer, text_of("("));
-    writer->glued = writer->needs_number = true;
+    wrap_add(&writer->wrap, text_of("("));
+    writer->wrap.glued = writer->needs_number = true;
 }
 
 static void close_variation(Writer *writer) {
     if (writer->depth > 0)
         writer->line = writer->outer[--writer->depth];
-    add_glued(writer, ")");
+    wrap_add_glued(&writer->wrap, ")");
     writer->needs_number = true;
 }
 
@@ -252,23 +233,81 @@ static const Note *add_note(Writer *writer, const Note *note, const Note *end) {
     return next ? next : note + 1;
 }
 
-static void add_movetext(Writer *writer, const Game *game, size_t note_count) {
-    size_t plies = game->plies < writer->style->plies ? game->plies : (size_t)writer->style->plies;
-    size_t index = 0;
-    for (size_t ply = 0; !writer->out->failed; ply++) {
-        while (index < note_count && game->notes[index].ply <= ply && !writer->out->failed)
-            index = (size_t)(add_note(writer, &game->notes[index], game->notes + note_count) -
-                             game->notes);
+/* Copies main-line moves from `ply` up to `end` for as long as the text has them in standard SAN,
+ * which spares playing them again. Returns where it stopped. */
+static size_t copy_moves(Writer *writer, size_t ply, size_t end) {
+    const Game *game = writer->game;
+    Buffer *out = writer->wrap.out;
+    char *at = buffer_room(out, (end - ply) * (NUMBER_SIZE + MOVE_TEXT_SIZE));
+    if (!at)
+        return end;
+    char *base = out->data;
+    Wrap wrap = writer->wrap;
+    bool has_numbers = !(writer->style->strip & STRIP_NUMBERS);
+    bool needs_number = writer->needs_number;
+    uint64_t half_number = 2 * (uint64_t)game->start.move_number + game->start.turn + ply;
+    for (; ply < end && game->trace[ply + 1].source.san_size > 0; ply++, half_number++) {
+        MoveSource source = game->trace[ply + 1].source;
+        Color turn = (Color)(half_number % 2);
+        if ((turn == WHITE || needs_number) && has_numbers) {
+            at = write_number(wrap_begin_at(&wrap, base, at), half_number / 2, turn);
+            wrap_end_at(&wrap, base, at);
+        }
+        needs_number = false;
+        at = wrap_begin_at(&wrap, base, at);
+        memcpy(at, game->text.data + source.offset, SAN_SOURCE_SIZE);
+        at += source.san_size;
+        wrap_end_at(&wrap, base, at);
+    }
+    out->size = (size_t)(at - base);
+    writer->wrap = wrap;
+    writer->needs_number = needs_number;
+    return ply;
+}
+
+static void catch_up(Writer *writer, size_t ply) {
+    for (; writer->played < ply; writer->played++) {
+        if (writer->played + 1 == ply)
+            writer->line.before = writer->line.position;
+        position_play(&writer->line.position, writer->game->moves[writer->played]);
+    }
+}
+
+static void add_main_moves(Writer *writer, size_t ply, size_t end) {
+    const WriteStyle *style = writer->style;
+    bool can_copy =
+        style->notation == NOTATION_SAN && !(style->strip & STRIP_CHECKS) && !style->fen_comments;
+    for (; (ply = can_copy ? copy_moves(writer, ply, end) : ply) < end; writer->played = ++ply) {
+        catch_up(writer, ply);
         if (UNLIKELY(writer->owes_fen))
             add_owed_fen(writer);
-        if (ply == plies || writer->out->failed)
-            break;
-        if (index < note_count)
+        if (ply + 1 == end)
             writer->line.before = writer->line.position;
-        add_move(writer, game->moves[ply]);
+        add_move(writer, writer->game->moves[ply]);
     }
+}
+
+static void add_movetext(Writer *writer, size_t note_count) {
+    const Game *game = writer->game;
+    size_t plies = game->plies < writer->style->plies ? game->plies : (size_t)writer->style->plies;
+    size_t ply = 0;
+    for (size_t index = 0;
+         index < note_count && game->notes[index].ply <= plies && !writer->wrap.out->failed;) {
+        const Note *note = &game->notes[index];
+        if (ply < note->ply)
+            add_main_moves(writer, ply, note->ply);
+        ply = note->ply;
+        if (note->kind == NOTE_OPEN)
+            catch_up(writer, ply);
+        index = (size_t)(add_note(writer, note, game->notes + note_count) - game->notes);
+    }
+    if (writer->wrap.out->failed)
+        return;
+    add_main_moves(writer, ply, plies);
+    if (writer->owes_fen)
+        add_owed_fen(writer);
     if (!(writer->style->strip & STRIP_RESULTS))
-        add_token(writer, text_of(result_text(game->result)));
+        wrap_add(&writer->wrap, text_of(result_text(game->result)));
 }
 
 static void add_text(Game *game, Buffer *out) {
@@ -293,16 +332,14 @@ void game_write(Game *game, const WriteStyle *style, Buffer *out) {
         return;
     }
     write_tags(game, style, out);
+    size_t width = style->width > 0 && style->width < SIZE_MAX ? (size_t)style->width : SIZE_MAX;
     Writer writer = {.style = style,
-                     .out = out,
-                     .width = style->width > 0 && style->width < SIZE_MAX ? (size_t)style->width
-                                                                          : SIZE_MAX,
-                     .line_start = out->size,
-                     .glued = true,
+                     .game = game,
+                     .wrap = {.out = out, .width = width, .line_start = out->size, .glued = true},
                      .needs_number = true,
                      .line.position = game->start};
-    add_movetext(&writer, game, has_notes ? game->note_count : 0);
-    buffer_add(out, out->size > writer.line_start ? "\n\n" : "\n");
+    add_movetext(&writer, has_notes ? game->note_count : 0);
+    buffer_add(out, out->size > writer.wrap.line_start ? "\n\n" : "\n");
     free(writer.outer);
     buffer_free(&writer.scratch);
 }

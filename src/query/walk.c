@@ -232,7 +232,7 @@ Game *walk_mirrored_game(Walk *walk) {
     for (size_t ply = 0; ply < plies; ply++) {
         Move move = move_flipped(walk->game->moves[ply]);
         position_play(&mirrored->final, move);
-        game_record_move(mirrored, move, 0);
+        game_record_move(mirrored, move);
     }
     return mirrored;
 }

@@ -187,7 +187,7 @@ static void add_comment(TreeWriter *writer, const TreeNode *node) {
 static void add_move(TreeWriter *writer, const TreeNode *node, bool in_main_line) {
     if (in_main_line) {
         position_play(&writer->game.final, node->move);
-        game_record_move(&writer->game, node->move, 0);
+        game_record_move(&writer->game, node->move);
     } else {
         add_note(writer, NOTE_MOVE, node->move, (Text){0});
     }

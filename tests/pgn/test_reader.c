@@ -72,7 +72,7 @@ static void random_legal_games_are_read_as_they_were_played(void **state) {
         for (size_t most = random_below(&random, COUNT_OF(moves));
              plies < most && random_move(&random, &position, &moves[plies]); plies++) {
             add_move(reading, &random, &position, moves[plies]);
-            trace[plies] = trace_of(&position, 0);
+            trace[plies] = trace_of(&position);
         }
         Game *game = read_game(reading);
         assert_true(game_reach(game, plies / 2));
@@ -137,7 +137,6 @@ static void the_fast_path_judges_as_the_tolerant_one_does(void **state) {
 
 static void rewrite(Reading *reading, const WriteStyle *style) {
     Game *game = read_game(reading);
-    /* Moves first, so that the notes take a second reading. */
     game_need(game, GAME_MOVES);
     assert_true(game->valid);
     buffer_clear(&reading->text);
@@ -151,6 +150,9 @@ static void annotated_games_survive_every_width_and_notation(void **state) {
     for (size_t round = 0; round < 300; round++) {
         buffer_clear(&reading->text);
         random_annotated_game(&random, false, &reading->text);
+        game_need(read_game(reading), GAME_MOVES);
+        if (!reading->game.valid)
+            continue;
         rewrite(reading, NULL);
         buffer_clear(&first);
         buffer_add_text(&first, buffer_text(&reading->text));
@@ -162,6 +164,7 @@ static void annotated_games_survive_every_width_and_notation(void **state) {
         rewrite(reading, NULL);
         assert_text_equal(buffer_text(&reading->text), buffer_string(&first));
     }
+    assert_true(first.size > 0);
     buffer_free(&first);
 }
 

@@ -2,11 +2,11 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS pgnq)
-install(PROGRAMS cluster/pgnq-cluster TYPE BIN OPTIONAL)
+install(PROGRAMS cluster/pgnq-cluster TYPE BIN)
 install(TARGETS libpgnq EXPORT pgnq)
 install(DIRECTORY include/pgnq TYPE INCLUDE)
-install(FILES README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs/ TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 file(GLOB pages CONFIGURE_DEPENDS man/*.[1-8])

@@ -4,8 +4,9 @@ import json
 import os
 import signal
 import subprocess
+import unittest
 
-from harness import PGNQ, CliTest
+from harness import INSTRUMENTED, PGNQ, CliTest
 from processes import ENGINE, is_running, wait_until
 
 GREETING = """id name Script 1.0
@@ -173,9 +174,14 @@ class Protocol(Scripted):
             (("--nodes", 1, "--depth", 1), "only one of"),
             (("--engine", "./absent"), "./absent does not exist"),
             (("--engine", "true; true"), "is not on PATH"),
-            (("--engine", "./script.json"), "cannot run: Permission denied"),
         ):
             self.assertIn(message, self.analyze(*args, status=2).stderr.decode())
+
+    @unittest.skipIf(INSTRUMENTED, "an emulator hides why a program did not start")
+    def test_a_file_that_is_no_program_is_refused(self):
+        self.script()
+        done = self.analyze("--engine", "./script.json", status=2)
+        self.assertIn(b"cannot run: Permission denied", done.stderr)
 
     def test_copy_protection_ends_the_run(self):
         self.script(greeting="copyprotection checking\ncopyprotection error")

@@ -36,7 +36,8 @@ class Install(CliTest):
 
     def test_the_program_and_its_files(self):
         self.assertEqual(self.shell("moved/bin/pgnq find -c checkmate a.pgn"), "1\n")
-        for name in ("share/bash-completion/completions/pgnq",
+        for name in ("bin/pgnq-cluster", "share/man/man1/pgnq.1",
+                     "share/bash-completion/completions/pgnq",
                      "share/zsh/site-functions/_pgnq", "share/fish/vendor_completions.d/pgnq.fish"):
             self.assertGreater((self.prefix / name).stat().st_size, 0)
 

@@ -27,7 +27,7 @@ static void comment_once(Game *game, size_t ply, const char *comment) {
     game_add_comment(game, ply, text_of(comment));
 }
 
-static void comment_on_ending(Game *game, size_t ply, Ending ending) {
+static void comment_on_ending(Game *game, size_t ply, Ending ending, bool stops) {
     static const char *const comments[] = {
         [ENDING_CHECKMATE] = "Checkmate",
         [ENDING_STALEMATE] = "Stalemate",
@@ -38,8 +38,12 @@ static void comment_on_ending(Game *game, size_t ply, Ending ending) {
         [ENDING_THREEFOLD_REPETITION] = "Threefold repetition",
         [ENDING_FIFTY_MOVE] = "50 moves with no capture or pawn move",
     };
-    if (ending != ENDING_NONE)
-        comment_once(game, ply, comments[ending]);
+    if (ending == ENDING_NONE)
+        return;
+    char comment[COMMENT_SIZE];
+    snprintf(comment, sizeof comment, "%s%s", comments[ending],
+             stops && ending > ENDING_DEAD_POSITION ? ": the game is drawn" : "");
+    comment_once(game, ply, comment);
 }
 
 static void comment_on_claim(Game *game, size_t ply, const Position *position, Claim claim) {
@@ -85,9 +89,9 @@ void mark_ending(Game *game) {
     Verdict verdict = verdict_of(game);
     Stop stop = verdict.first;
     mark_first_claim(game, stop.ending == ENDING_NONE ? game->plies + 1 : stop.ply);
-    comment_on_ending(game, stop.ply, stop.ending);
+    comment_on_ending(game, stop.ply, stop.ending, true);
     if (ending != stop.ending)
-        comment_on_ending(game, game->plies, ending);
+        comment_on_ending(game, game->plies, ending, false);
     if (verdict.cannot_win)
         comment_once(game, game->plies,
                      game->result == RESULT_WHITE ? "White cannot mate: the game is a draw"

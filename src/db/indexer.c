@@ -9,7 +9,7 @@
 enum {
     RUN_GAMES = 4096,
     FILTER_BITS = 22,
-    BLOCK_POSTINGS = 2048,
+    BLOCK_POSTINGS = 4096,
     MATERIAL_BLOCK_POSTINGS = 16384, /* these lists are long, and a search wants many */
 };
 

@@ -21,10 +21,11 @@ static inline uint64_t hash_text(Text text) {
     uint64_t hash = hash_mix(text.size);
     for (; text.size >= 8; text = text_skip(text, 8))
         hash = hash_add(hash, load_word(text.data));
+    /* The length is too random to loop over, so bytes past it are read again and masked away. */
     uint64_t tail = 0;
-    for (size_t i = 0; i < text.size; i++)
-        tail |= (uint64_t)(uint8_t)text.data[i] << (8 * i);
-    return hash_add(hash, tail);
+    for (size_t i = 0; text.size && i < 7; i++)
+        tail |= (uint64_t)(uint8_t)text.data[min_size(i, text.size - 1)] << (8 * i);
+    return hash_add(hash, tail & ((UINT64_C(1) << (8 * text.size)) - 1));
 }
 
 #endif

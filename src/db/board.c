@@ -25,5 +25,6 @@ Change board_play_rare(Board *board, Move move) {
     if (second.moved)
         types[second.to] = second.placed;
     board->second = second;
+    board->last_move = move_to_wide(move);
     return first;
 }

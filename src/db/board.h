@@ -18,7 +18,8 @@ typedef struct Change {
 typedef struct Board {
     uint8_t types[SQUARE_COUNT];
     Slots slots;
-    Change second; /* see board_play */
+    Change second;      /* see board_play */
+    uint16_t last_move; /* as a wide move */
 } Board;
 
 /* As line_open. */
@@ -45,6 +46,7 @@ static inline bool board_play(Board *board, Cursor *in, Color turn, Change *chan
     *change = (Change){move.from, move.to, rule.type, rule.type, board->types[move.to]};
     board->types[move.from] = EMPTY;
     board->types[move.to] = rule.type;
+    board->last_move = wide_move_between(move.from, move.to);
     return false;
 }
 

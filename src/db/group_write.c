@@ -36,14 +36,15 @@ static void end_block(GroupWriter *writer, Buffer *out) {
 }
 
 bool group_write(GroupWriter *writer, Text records, Buffer *out, Error *error) {
-    /* Compressing moves would save a seventh of them, and slow every scan. */
-    put_entries(&writer->block, records, RECORD_LINE);
-    end_block(writer, out);
-
     Record record;
     for (Text rest = records; record_next(&rest, &record);)
         if (record.is_game && !tag_writer_add(&writer->tags, record.fields[RECORD_TAGS], error))
             return false;
+
+    /* Compressing moves would save a seventh of them, and slow every scan. */
+    put_entries(&writer->block, records, RECORD_LINE);
+    end_block(writer, out);
+
     tag_writer_finish(&writer->tags, &writer->packer, &writer->block);
     end_block(writer, out);
 

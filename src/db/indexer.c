@@ -8,7 +8,7 @@
 
 enum {
     RUN_GAMES = 4096,
-    FILTER_BITS = 22,
+    FILTER_SPARE_BITS = 6, /* one key in 64 passes by chance, and the filter stays in the cache */
     BLOCK_POSTINGS = 4096,
     MATERIAL_BLOCK_POSTINGS = 16384, /* these lists are long, and a search wants many */
 };
@@ -59,19 +59,19 @@ static void collect_changes(const PieceKeys *table, Scratch *scratch, StoredLine
     Posting *pawns = scratch->postings.items + scratch->postings.count;
     Posting *first = scratch->material.items + scratch->material.count;
     Posting *material = first;
-    Key key = pawns_key(keys_at_start(table, line, &start));
+    KeyPair keys = keys_at_start(table, line, &start);
     Census census = line_has(line, LINE_OWN_START) ? census_of(&start) : CENSUS_AT_START;
     bool is_known = census != CENSUS_UNKNOWN;
     Color turn = start.turn;
     for (size_t ply = 0;; ply++, turn = opposite(turn)) {
-        *pawns = posting_of(key, game, ply);
+        *pawns = posting_of(pawns_key(keys), game, ply);
         *material = posting_of(census_key(census), game, 0);
         if (!cursor_left(&in))
             break;
         Change change;
-        Key difference = pawns_key(keys_play(table, &board, &in, turn, &change));
-        key ^= difference;
-        pawns += difference != 0;
+        KeyPair difference = keys_play(table, &board, &in, turn, &change);
+        keys ^= difference;
+        pawns += pawns_key(difference) != 0;
         Census before = census;
         census -= census_unit(opposite(turn), change.taken);
         if (UNLIKELY(change.placed != change.moved)) {
@@ -170,13 +170,14 @@ static bool write_hashed(Indexer *indexer, const char *section, uint32_t thresho
     CommonKeys common;
     bool written =
         postings_write(indexer->writer, &plan, indexer->runs, indexer->run_count, &common, error);
-    unsigned bits = (unsigned)min_size(common.key_bits, FILTER_BITS);
+    size_t count = common.keys.size / sizeof(KeyCount);
+    unsigned bits = (unsigned)min_size(common.key_bits, floor_log2(count + 1) + FILTER_SPARE_BITS);
     CommonFilter *filter = &indexer->filter;
     free_filter(filter);
     *filter = (CommonFilter){calloc(game_set_words((size_t)1 << bits), sizeof(GameWord)),
                              KEY_BITS - bits, common.reach};
     const KeyCount *keys = (const void *)common.keys.data;
-    for (size_t i = 0; filter->bits && i < common.keys.size / sizeof *keys; i++)
+    for (size_t i = 0; filter->bits && i < count; i++)
         game_set_add(filter->bits, keys[i].key >> filter->shift);
     buffer_free(&common.keys);
     return written && (filter->bits || error_memory(error));

@@ -30,10 +30,8 @@ uint64_t identity_hash(const Identity *identity) {
 }
 
 void ledger_free(Ledger *ledger) {
-    for (size_t i = 0; i < ledger->count; i++) {
-        free(ledger->entries[i].moves);
-        free(ledger->entries[i].counts);
-    }
+    for (size_t i = 0; i < ledger->count; i++)
+        free(ledger->entries[i].rows);
     free(ledger->entries);
     free(ledger->slots);
     *ledger = (Ledger){0};
@@ -77,44 +75,26 @@ Entry *ledger_entry(Ledger *ledger, const Identity *identity) {
     return &entries[ledger->count - 1];
 }
 
-static bool add_room(Entry *entry) {
-    uint32_t capacity = entry->capacity ? 2 * entry->capacity : 4;
-    uint16_t *moves = realloc(entry->moves, capacity * sizeof *moves);
-    if (!moves)
-        return false;
-    entry->moves = moves;
-    Counts *counts = realloc(entry->counts, capacity * sizeof *counts);
-    if (!counts)
-        return false;
-    entry->counts = counts;
-    entry->capacity = capacity;
-    return true;
-}
-
-bool entry_add(Entry *entry, const Row *row) {
-    size_t index = 0;
-    while (index < entry->count && entry->moves[index] != row->move)
-        index++;
-    if (index == entry->count) {
-        if (index == entry->capacity && !add_room(entry))
-            return false;
-        entry->moves[entry->count++] = row->move;
-        entry->counts[index] = (Counts){0};
+Row *entry_row(Entry *entry, uint16_t move) {
+    for (size_t i = 0; i < entry->count; i++)
+        if (entry->rows[i].move == move)
+            return &entry->rows[i];
+    if (entry->count == entry->capacity) {
+        uint32_t capacity = entry->capacity ? 2 * entry->capacity : 2;
+        Row *rows = realloc(entry->rows, capacity * sizeof *rows);
+        if (!rows)
+            return NULL;
+        entry->rows = rows;
+        entry->capacity = capacity;
     }
-    Counts *counts = &entry->counts[index];
-    counts->games += row->counts.games;
-    counts->white += row->counts.white;
-    counts->draws += row->counts.draws;
-    counts->black += row->counts.black;
-    counts->rating_sum += row->counts.rating_sum;
-    counts->rated += row->counts.rated;
-    return true;
+    entry->rows[entry->count] = (Row){.move = move};
+    return &entry->rows[entry->count++];
 }
 
 uint64_t entry_games(const Entry *entry) {
     uint64_t games = 0;
     for (size_t i = 0; i < entry->count; i++)
-        games += entry->counts[i].games;
+        games += entry->rows[i].games;
     return games;
 }
 
@@ -126,12 +106,12 @@ void put_entry(Buffer *out, const Entry *entry) {
     for (size_t i = 0; i < IDENTITY_WORDS; i++)
         put_fixed(out, entry->identity.words[i], word_size(i));
     for (size_t i = 0; i < entry->count; i++) {
-        Counts counts = entry->counts[i];
-        const uint64_t numbers[] = {counts.games, counts.white,      counts.draws,
-                                    counts.black, counts.rating_sum, counts.rated};
+        Row row = entry->rows[i];
+        const uint64_t numbers[] = {row.games, row.white,      row.draws,
+                                    row.black, row.rating_sum, row.rated};
         for (size_t j = 0; j < COUNT_OF(numbers); j++)
             put_number(out, numbers[j]);
-        put_fixed(out, entry->moves[i], WIDE_MOVE_SIZE);
+        put_fixed(out, row.move, WIDE_MOVE_SIZE);
     }
     put_number(out, 0);
 }
@@ -144,15 +124,14 @@ Identity take_identity(Cursor *in) {
 }
 
 bool take_row(Cursor *in, Row *row) {
-    Counts *counts = &row->counts;
-    counts->games = (uint32_t)take_at_most(in, SEGMENT_GAME_LIMIT);
-    if (counts->games == 0)
+    row->games = (uint32_t)take_at_most(in, SEGMENT_GAME_LIMIT);
+    if (row->games == 0)
         return false;
-    counts->white = (uint32_t)take_at_most(in, counts->games);
-    counts->draws = (uint32_t)take_at_most(in, counts->games - counts->white);
-    counts->black = (uint32_t)take_at_most(in, counts->games - counts->white - counts->draws);
-    counts->rating_sum = take_at_most(in, (uint64_t)counts->games * UINT32_MAX);
-    counts->rated = (uint32_t)take_at_most(in, counts->games);
+    row->white = (uint32_t)take_at_most(in, row->games);
+    row->draws = (uint32_t)take_at_most(in, row->games - row->white);
+    row->black = (uint32_t)take_at_most(in, row->games - row->white - row->draws);
+    row->rating_sum = take_at_most(in, (uint64_t)row->games * UINT32_MAX);
+    row->rated = (uint32_t)take_at_most(in, row->games);
     row->move = (uint16_t)take_fixed(in, WIDE_MOVE_SIZE);
     return !in->bad;
 }

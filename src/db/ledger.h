@@ -18,28 +18,23 @@ bool identity_equal(const Identity *a, const Identity *b);
 /* Stored files rest on it. */
 uint64_t identity_hash(const Identity *identity);
 
-typedef struct Counts {
+typedef struct Row {
+    uint16_t move; /* a wide move, or MOVE_ENDED */
     uint32_t games;
     uint32_t white;
     uint32_t draws;
     uint32_t black;
-    uint64_t rating_sum;
     uint32_t rated;
-} Counts;
-
-typedef struct Row {
-    Counts counts;
-    uint16_t move; /* a wide move, or MOVE_ENDED */
+    uint64_t rating_sum;
+    size_t leads_to; /* for the caller, and never stored; 0 at first */
 } Row;
 
 typedef struct Entry {
-    Identity identity;
-    size_t last_game; /* for the caller; 0 at first */
-    /* The moves stand apart from their counts, so that finding one touches little memory. */
-    uint16_t *moves;
-    Counts *counts;
+    Row *rows; /* in the order they were first met, so that the popular ones are found soonest */
     uint32_t count;
     uint32_t capacity;
+    size_t last_game; /* for the caller; 0 at first */
+    Identity identity;
 } Entry;
 
 /* A zeroed one is empty and ready. */
@@ -54,8 +49,8 @@ typedef struct Ledger {
 void ledger_free(Ledger *ledger);
 /* Finds or makes it; it is good until the next call. NULL when memory runs out. */
 Entry *ledger_entry(Ledger *ledger, const Identity *identity);
-/* False when memory runs out. */
-bool entry_add(Entry *entry, const Row *row);
+/* Likewise. */
+Row *entry_row(Entry *entry, uint16_t move);
 uint64_t entry_games(const Entry *entry);
 
 /* An entry is stored as its identity, then its rows. */

@@ -99,7 +99,7 @@ uint16_t move_to_wide(Move move) {
     while (sort + 1 < COUNT_OF(wide_sorts) &&
            (wide_sorts[sort].kind != move.kind || wide_sorts[sort].promotion != move.promotion))
         sort++;
-    return (uint16_t)(move.from | move.to << 6 | sort << 12);
+    return (uint16_t)(wide_move_between(move.from, move.to) | sort << 12);
 }
 
 Move move_of_wide(uint16_t wide) {

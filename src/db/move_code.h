@@ -40,6 +40,11 @@ const Slots *slots_at_start(void);
 uint16_t move_to_wide(Move move);
 Move move_of_wide(uint16_t wide);
 
+/* A plain one. */
+static inline uint16_t wide_move_between(Square from, Square to) {
+    return (uint16_t)(from | to << 6);
+}
+
 /* Writes a line's moves in MOVE_CODE_LIMIT bytes each at most, and returns the end. `slots` are
  * those of `start`. */
 char *write_move_codes(char *out, const Position *start, Slots slots, const Move *moves,

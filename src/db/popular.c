@@ -14,43 +14,69 @@ typedef struct Counting {
     Ledger whole;
 } Counting;
 
-static bool count_visit(Ledger *ledger, const Position *position, size_t game, Outcome outcome,
-                        uint16_t move) {
-    Identity identity = identity_of(position);
-    Entry *entry = ledger_entry(ledger, &identity);
-    if (!entry || entry->last_game == game + 1)
-        return entry != NULL;
-    entry->last_game = game + 1;
-    uint32_t rating = outcome.ratings[position->turn];
-    Row row = {{1, outcome.result == RESULT_WHITE, outcome.result == RESULT_DRAW,
-                outcome.result == RESULT_BLACK, rating, rating != 0},
-               move};
-    return entry_add(entry, &row);
+/* A replay by the rules, which is brought up only when a position's identity is needed. */
+typedef struct Laggard {
+    Position position;
+    Cursor in;
+    Slots slots;
+    size_t ply;
+} Laggard;
+
+static Entry *look_up(Ledger *ledger, Laggard *laggard, size_t ply) {
+    for (Position *position = &laggard->position; laggard->ply < ply; laggard->ply++)
+        position_play(position, take_move(&laggard->in, &laggard->slots, position->turn));
+    Identity identity = identity_of(&laggard->position);
+    return ledger_entry(ledger, &identity);
 }
 
-/* The board follows the keys, and the position the rest. These moves were legal a moment ago. */
+static void count_outcome(Row *row, const Outcome *outcome, Color mover) {
+    row->games++;
+    row->white += outcome->result == RESULT_WHITE;
+    row->draws += outcome->result == RESULT_DRAW;
+    row->black += outcome->result == RESULT_BLACK;
+    row->rated += outcome->ratings[mover] != 0;
+    row->rating_sum += outcome->ratings[mover];
+}
+
+/* A row remembers the entry that its move leads to, so most games need no look-up but the first. */
 static bool count_game(const Counting *counting, Ledger *ledger, size_t game) {
     StoredLine line = indexed_line(counting->games, game);
-    Position position;
+    Laggard laggard;
     Board board;
-    Cursor in = board_open(&board, line, &position);
-    Cursor moves = in;
-    Slots slots = board.slots;
-    KeyPair keys = keys_at_start(counting->keys, line, &position);
-    for (size_t ply = 0; ply < counting->filter->reach[game]; ply++) {
-        bool ended = !cursor_left(&moves);
-        Move move = {0};
-        if (!ended)
-            move = take_move(&moves, &slots, position.turn);
-        if (filter_passes(counting->filter, placement_key(keys)) &&
-            !count_visit(ledger, &position, game, counting->games->items[game].outcome,
-                         ended ? MOVE_ENDED : move_to_wide(move)))
-            return false;
-        if (ended)
-            break;
+    Cursor in = board_open(&board, line, &laggard.position);
+    laggard.in = in;
+    laggard.slots = board.slots;
+    laggard.ply = 0;
+    KeyPair keys = keys_at_start(counting->keys, line, &laggard.position);
+    Color turn = laggard.position.turn;
+    Row *row = NULL;
+    uint16_t move = 0;
+    for (size_t ply = 0; ply < counting->filter->reach[game] && move != MOVE_ENDED;
+         ply++, turn = opposite(turn)) {
+        bool may_be_popular = filter_passes(counting->filter, placement_key(keys));
         Change change;
-        keys ^= keys_play(counting->keys, &board, &in, position.turn, &change);
-        position_play(&position, move);
+        move = MOVE_ENDED;
+        if (cursor_left(&in)) {
+            keys ^= keys_play(counting->keys, &board, &in, turn, &change);
+            move = board.last_move;
+        }
+        if (!may_be_popular) {
+            row = NULL;
+            continue;
+        }
+        Entry *entry = row && row->leads_to ? &ledger->entries[row->leads_to - 1]
+                                            : look_up(ledger, &laggard, ply);
+        if (entry && row)
+            row->leads_to = (size_t)(entry - ledger->entries) + 1;
+        if (entry && entry->last_game == game + 1) {
+            row = NULL;
+            continue;
+        }
+        row = entry ? entry_row(entry, move) : NULL;
+        if (!row)
+            return false;
+        entry->last_game = game + 1;
+        count_outcome(row, &counting->games->items[game].outcome, turn);
     }
     return true;
 }
@@ -76,9 +102,17 @@ static bool add_counts(void *context, Text out, Error *error) {
         Entry *entry = ledger_entry(&counting->whole, &identity);
         if (!entry)
             return error_memory(error);
-        for (Row row; take_row(&in, &row);)
-            if (!entry_add(entry, &row))
+        for (Row more; take_row(&in, &more);) {
+            Row *row = entry_row(entry, more.move);
+            if (!row)
                 return error_memory(error);
+            row->games += more.games;
+            row->white += more.white;
+            row->draws += more.draws;
+            row->black += more.black;
+            row->rated += more.rated;
+            row->rating_sum += more.rating_sum;
+        }
     }
     return true;
 }
@@ -139,10 +173,14 @@ static bool seek(Cursor *in, const Identity *wanted) {
 
 static bool hand_over(Cursor *in, const TallyTaker *taker, Error *error) {
     for (Row row; take_row(in, &row);) {
-        Counts counts = row.counts;
-        MoveTally tally = {
-            row.move == MOVE_ENDED, move_of_wide(row.move), counts.games,      counts.white,
-            counts.draws,           counts.black,           counts.rating_sum, counts.rated};
+        MoveTally tally = {row.move == MOVE_ENDED,
+                           move_of_wide(row.move),
+                           row.games,
+                           row.white,
+                           row.draws,
+                           row.black,
+                           row.rating_sum,
+                           row.rated};
         if (!tally.ended && !move_is_playable(taker->position, tally.move))
             return unreadable(error);
         if (!taker->take(taker->context, &tally, error))

@@ -18,17 +18,19 @@ enum {
     PARTITION_BITS = 8, /* of a key; no fewer are kept */
     PARTITION_COUNT = 1 << PARTITION_BITS,
     LONG_LIST = 32, /* from so many bundles on, a list starts with its size, and can be skipped */
-    REACH_UNIT = 5,
     BUNDLE_BITS_LIMIT = 6, /* so that one fits in a GameWord */
 };
 
-/* From the top: a key, a game, and a ply after which the game no longer has the key, in units of
- * REACH_UNIT. */
+/* From the top: a key, a game, and the ply from which on the game no longer has the key. */
 typedef uint64_t Posting;
-enum { POSTING_GAME_SHIFT = KEY_BITS - SEGMENT_GAME_BITS };
+enum {
+    POSTING_GAME_SHIFT = KEY_BITS - SEGMENT_GAME_BITS,
+    POSTING_LAST_PLY = (1 << POSTING_GAME_SHIFT) - 1, /* stands for the end of any game */
+};
 
 static inline Posting posting_of(Key key, size_t game, size_t last_ply) {
-    return (Posting)key << KEY_BITS | game << POSTING_GAME_SHIFT | (last_ply / REACH_UNIT + 1);
+    return (Posting)key << KEY_BITS | game << POSTING_GAME_SHIFT |
+           min_size(last_ply + 1, POSTING_LAST_PLY);
 }
 
 static inline size_t bundle_count(size_t games, unsigned bundle_bits) {

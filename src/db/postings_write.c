@@ -213,7 +213,8 @@ static bool finish_job(void *context, Text out, Error *error) {
         uint32_t posting;
         memcpy(&posting, reaches.data + at, sizeof posting);
         uint16_t *reach = &writing->common->reach[game_of(posting)];
-        *reach = (uint16_t)max_size(*reach, posting % (1U << POSTING_GAME_SHIFT) * REACH_UNIT);
+        size_t ply = posting & POSTING_LAST_PLY;
+        *reach = (uint16_t)max_size(*reach, ply < POSTING_LAST_PLY ? ply : UINT16_MAX);
     }
     return buffer_check(&writing->common->keys, error) &&
            segment_add_blocks(writing->writer, blocks, error);

@@ -1,19 +1,26 @@
-/* Passes over games that no index can rule out, at far less cost than the query takes: by the pawns
- * that never left home, and by a bare replay that looks only at a few squares. */
+/* Judges games that no index can, at far less cost than the query takes: by the pawns that never
+ * left home, and by a bare replay that follows only four sets of squares. */
 #ifndef PGNQ_DB_SCREEN_H
 #define PGNQ_DB_SCREEN_H
 
+#include "db/column.h"
 #include "db/line.h"
 #include "db/plan.h"
 
-enum { SKETCH_PIECE_LIMIT = 4, SCREEN_SKETCH_LIMIT = 8 };
+enum { SCREEN_SKETCH_LIMIT = 4 };
 
-/* Such a piece stands on one of these squares. */
-typedef struct SketchPiece {
-    Color color;
-    PieceType type;
-    Bitboard squares;
-} SketchPiece;
+/* Where the pieces stand that a sketch asks about; or, for one piece, all ones in each set that it
+ * belongs to. */
+typedef struct Followed {
+    Bitboard white_pawns;
+    Bitboard black_pawns;
+    Bitboard occupied;
+    Bitboard watched;
+} Followed;
+
+typedef struct Membership {
+    Followed pieces[COLOR_COUNT][8];
+} Membership;
 
 /* A part of what a position looks like. A zeroed one fits any. */
 typedef struct Sketch {
@@ -21,19 +28,25 @@ typedef struct Sketch {
     Bitboard no_pawns[COLOR_COUNT];
     Bitboard occupied;
     Bitboard vacant;
-    SketchPiece pieces[SKETCH_PIECE_LIMIT];
-    size_t piece_count;
+    PieceSet watched; /* has a member, unless it has no squares. It counts no empty squares */
 } Sketch;
 
-/* A game can match only if one of its positions fits one of these. With none, any game can. */
-typedef struct Screen {
-    Sketch sketches[SCREEN_SKETCH_LIMIT];
+/* Something is so only where one of these fits. With none, it may be so anywhere. */
+typedef struct Sketches {
+    Sketch items[SCREEN_SKETCH_LIMIT];
     size_t count;
+    bool are_exact; /* and it is so wherever one fits */
+} Sketches;
+
+typedef struct Screen {
+    Sketches sketches; /* of a position that makes a game match */
+    Membership memberships[SCREEN_SKETCH_LIMIT];
     Shortcuts shortcuts;
     unsigned exempt; /* LineFlag bits of the games that it cannot judge */
 } Screen;
 
 void screen_compile(Screen *screen, const Query *query, Shortcuts shortcuts);
-bool screen_passes(const Screen *screen, StoredLine line);
+/* Whether the game matches. */
+Answer screen_judge(const Screen *screen, StoredLine line);
 
 #endif

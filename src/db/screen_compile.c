@@ -2,36 +2,9 @@
  * leaves out, so the sketches fit more positions than the query does and never fewer. */
 #include "db/screen.h"
 
-/* With none, anything fits. */
-typedef struct Sketches {
-    Sketch items[SCREEN_SKETCH_LIMIT];
-    size_t count;
-} Sketches;
-
 static bool is_blank(const Sketch *sketch) {
     return !(sketch->pawns[WHITE] | sketch->pawns[BLACK] | sketch->no_pawns[WHITE] |
-             sketch->no_pawns[BLACK] | sketch->occupied | sketch->vacant | sketch->piece_count);
-}
-
-static void add_piece(Sketch *sketch, SketchPiece piece) {
-    if (piece.type == PAWN && piece.squares && !has_several(piece.squares))
-        sketch->pawns[piece.color] |= piece.squares;
-    else if (sketch->piece_count < SKETCH_PIECE_LIMIT)
-        sketch->pieces[sketch->piece_count++] = piece;
-}
-
-static void ask_for_some(Sketch *sketch, const PieceSet *set) {
-    Color color = set->types[WHITE] ? WHITE : BLACK;
-    Bitboard types = set->types[color];
-    if (!set->empty && types && !has_several(types) && !set->types[opposite(color)] &&
-        ~set->squares)
-        add_piece(sketch, (SketchPiece){color, (PieceType)first_square(types), set->squares});
-}
-
-static void ask_for_none(Sketch *sketch, const PieceSet *set) {
-    for (Color color = WHITE; color <= BLACK; color++)
-        if (set->types[color] & 1U << PAWN)
-            sketch->no_pawns[color] |= set->squares;
+             sketch->no_pawns[BLACK] | sketch->occupied | sketch->vacant | sketch->watched.squares);
 }
 
 static bool relation_holds(Relation relation, double left, double right) {
@@ -61,78 +34,118 @@ static bool holds_for_count(const Node *node, unsigned count) {
                                       : count > 0;
 }
 
+/* Each of the next few says whether the sketch then asks all that was to be asked. */
+
+static bool ask_for_some(Sketch *sketch, const PieceSet *set) {
+    if (set->empty || !set->squares)
+        return false;
+    for (Color color = WHITE; color <= BLACK; color++) {
+        if (set->types[color] == 1U << PAWN && !set->types[opposite(color)] &&
+            !has_several(set->squares)) {
+            sketch->pawns[color] |= set->squares;
+            return true;
+        }
+    }
+    /* Most games start with a member, and the index of material knows the rest. */
+    if (!~set->squares)
+        return false;
+    sketch->watched = *set;
+    return true;
+}
+
+static bool ask_for_none(Sketch *sketch, const PieceSet *set) {
+    for (Color color = WHITE; color <= BLACK; color++)
+        if (set->types[color] & 1U << PAWN)
+            sketch->no_pawns[color] |= set->squares;
+    return !set->empty && (set->types[WHITE] | set->types[BLACK]) == 1U << PAWN;
+}
+
 /* Every measure counts members of its set, and a plain count counts them all. */
-static void sketch_count(Sketch *sketch, const Node *node, bool wanted) {
+static bool ask_for_count(Sketch *sketch, const Node *node, bool wanted) {
     const Node *counted = counted_by(node);
     if (!counted)
-        return;
-    if (holds_for_count(node, 0) != wanted) {
-        ask_for_some(sketch, &counted->sets.set);
-        return;
-    }
+        return false;
+    bool counts_all = counted->kind == NODE_PIECES || counted->sets.measure == MEASURE_COUNT;
+    unsigned passing = 0;
     for (unsigned count = 1; count <= SQUARE_COUNT; count++)
-        if (holds_for_count(node, count) == wanted)
-            return;
-    if (counted->kind == NODE_PIECES || counted->sets.measure == MEASURE_COUNT)
-        ask_for_none(sketch, &counted->sets.set);
+        passing += holds_for_count(node, count) == wanted;
+    if (holds_for_count(node, 0) != wanted)
+        return ask_for_some(sketch, &counted->sets.set) && counts_all && passing == SQUARE_COUNT;
+    return passing == 0 && counts_all && ask_for_none(sketch, &counted->sets.set);
 }
 
-static Sketch sketch_of(const Node *node) {
-    Sketch sketch = {.pawns = {node->needs.pawns[WHITE], node->needs.pawns[BLACK]},
-                     .occupied = node->needs.occupied,
-                     .vacant = node->needs.vacant};
+static bool ask_for(Sketch *sketch, const Node *node) {
+    *sketch = (Sketch){.pawns = {node->needs.pawns[WHITE], node->needs.pawns[BLACK]},
+                       .occupied = node->needs.occupied,
+                       .vacant = node->needs.vacant};
     for (Color color = WHITE; color <= BLACK; color++) {
-        if (node->kind == NODE_PAWNS)
-            sketch.no_pawns[color] = ~node->pawns[color];
+        if (node->kind == NODE_PAWNS) {
+            sketch->pawns[color] = node->pawns[color];
+            sketch->no_pawns[color] = ~node->pawns[color];
+        }
         if (node->kind == NODE_POSITION)
-            sketch.no_pawns[color] = ~position_pieces(node->position.board, color, PAWN);
+            sketch->no_pawns[color] = ~position_pieces(node->position.board, color, PAWN);
     }
     bool negated = node->kind == NODE_NOT;
-    sketch_count(&sketch, negated ? node->children[0] : node, !negated);
-    return sketch;
+    return node->kind == NODE_PAWNS ||
+           ask_for_count(sketch, negated ? node->children[0] : node, !negated);
 }
 
-static Sketch overlay(Sketch sketch, const Sketch *more) {
+/* Of two watched sets, the one with fewer squares stays. */
+static bool overlay(Sketch *sketch, const Sketch *more) {
     for (Color color = WHITE; color <= BLACK; color++) {
-        sketch.pawns[color] |= more->pawns[color];
-        sketch.no_pawns[color] |= more->no_pawns[color];
+        sketch->pawns[color] |= more->pawns[color];
+        sketch->no_pawns[color] |= more->no_pawns[color];
     }
-    sketch.occupied |= more->occupied;
-    sketch.vacant |= more->vacant;
-    for (size_t i = 0; i < more->piece_count; i++)
-        add_piece(&sketch, more->pieces[i]);
-    return sketch;
+    sketch->occupied |= more->occupied;
+    sketch->vacant |= more->vacant;
+    unsigned ours = count_squares(sketch->watched.squares);
+    unsigned theirs = count_squares(more->watched.squares);
+    if (theirs && (!ours || theirs < ours))
+        sketch->watched = more->watched;
+    return !ours || !theirs;
 }
 
 static void require_both(Sketches *all, const Sketches *more) {
+    bool are_exact = all->are_exact && more->are_exact;
     if (all->count == 0) {
         *all = *more;
     } else if (more->count && all->count * more->count <= SCREEN_SKETCH_LIMIT) {
-        for (size_t i = all->count * more->count; i-- > 0;)
-            all->items[i] = overlay(all->items[i % all->count], &more->items[i / all->count]);
+        for (size_t i = all->count * more->count; i-- > 0;) {
+            all->items[i] = all->items[i % all->count];
+            are_exact &= overlay(&all->items[i], &more->items[i / all->count]);
+        }
         all->count *= more->count;
+    } else {
+        are_exact = false;
     }
+    all->are_exact = are_exact;
 }
 
 typedef void (*Sketcher)(const Node *node, Sketches *out);
 
 static void require_either(const Node *node, Sketcher sketcher, Sketches *out) {
-    out->count = 0;
+    *out = (Sketches){.are_exact = true};
     for (size_t i = 0; i < node->child_count; i++) {
         Sketches more;
         sketcher(node->children[i], &more);
         if (more.count == 0 || out->count + more.count > SCREEN_SKETCH_LIMIT) {
-            out->count = 0;
+            *out = (Sketches){0};
             return;
         }
         memcpy(out->items + out->count, more.items, more.count * sizeof *more.items);
         out->count += more.count;
+        out->are_exact &= more.are_exact;
     }
 }
 
-/* One of these fits each position where the condition holds. */
+static bool looks_back(const Node *node) {
+    return node->kind == NODE_FOR || node->kind == NODE_NEXT || node->kind == NODE_THEN;
+}
+
+/* Of the positions where the condition holds. */
 static void sketch_here(const Node *node, Sketches *out) {
-    out->count = 0;
+    *out = (Sketches){.are_exact = true};
     if (node->kind == NODE_OR) {
         require_either(node, sketch_here, out);
     } else if (node->kind == NODE_AND) {
@@ -141,34 +154,44 @@ static void sketch_here(const Node *node, Sketches *out) {
             sketch_here(node->children[i], &more);
             require_both(out, &more);
         }
-    } else if (node->kind == NODE_FOR || node->kind == NODE_NEXT || node->kind == NODE_THEN) {
+    } else if (looks_back(node)) {
         sketch_here(node->children[node->child_count - 1], out);
+        out->are_exact = false;
     } else {
-        out->items[0] = sketch_of(node);
+        bool is_exact = ask_for(&out->items[0], node);
         out->count = !is_blank(&out->items[0]);
+        out->are_exact = is_exact && out->count;
     }
 }
 
-/* One of these fits some position of each game in which the condition holds somewhere. */
+/* Of some position in each game where the condition holds somewhere. */
 static void sketch_somewhere(const Node *node, Sketches *out) {
-    if (node->kind == NODE_OR) {
+    if (node->kind == NODE_OR || node->kind == NODE_EVER) {
         require_either(node, sketch_somewhere, out);
         return;
     }
     sketch_here(node, out);
-    bool needs_children = node->kind == NODE_AND || node->kind == NODE_EVER ||
-                          node->kind == NODE_FOR || node->kind == NODE_NEXT ||
-                          node->kind == NODE_THEN;
-    for (size_t i = 0; needs_children && out->count == 0 && i < node->child_count; i++)
+    bool needs_children = node->kind == NODE_AND || looks_back(node);
+    for (size_t i = 0; needs_children && out->count == 0 && i < node->child_count; i++) {
         sketch_somewhere(node->children[i], out);
+        out->are_exact = false;
+    }
+}
+
+static Followed membership_of(const Sketch *sketch, Color color, PieceType type) {
+    Bitboard is_pawn = 0 - (Bitboard)(type == PAWN);
+    return (Followed){color == WHITE ? is_pawn : 0, color == BLACK ? is_pawn : 0, ~(Bitboard)0,
+                      0 - (Bitboard)(sketch->watched.types[color] >> type & 1)};
 }
 
 void screen_compile(Screen *screen, const Query *query, Shortcuts shortcuts) {
-    Sketches sketches = {.count = 0};
-    if (shortcuts & (SHORTCUT_HOME_PAWNS | SHORTCUT_SCREEN))
-        sketch_somewhere(query_root(query), &sketches);
-    memcpy(screen->sketches, sketches.items, sizeof sketches.items);
-    screen->count = sketches.count;
-    screen->shortcuts = shortcuts;
+    *screen = (Screen){.shortcuts = shortcuts};
     screen->exempt = LINE_NO_START | (query_options(query)->variations ? LINE_VARIATIONS : 0);
+    if (shortcuts & (SHORTCUT_HOME_PAWNS | SHORTCUT_SCREEN))
+        sketch_somewhere(query_root(query), &screen->sketches);
+    for (size_t i = 0; i < screen->sketches.count; i++)
+        for (Color color = WHITE; color <= BLACK; color++)
+            for (PieceType type = PAWN; type <= KING; type++)
+                screen->memberships[i].pieces[color][type] =
+                    membership_of(&screen->sketches.items[i], color, type);
 }

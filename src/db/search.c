@@ -179,10 +179,15 @@ static bool apply_screen(const Screen *screen, Picks *picks, Group *group, Error
     size_t kept = 0;
     for (size_t i = 0; i < picks->count; i++) {
         Pick pick = picks->items[i];
-        if (pick.kind == PICK_CANDIDATE && !group_need(group, LAYER_LINES, error))
-            return false;
-        if (pick.kind == PICK_MATCH || screen_passes(screen, group_line(group, pick.index)))
-            picks->items[kept++] = pick;
+        if (pick.kind == PICK_CANDIDATE) {
+            if (!group_need(group, LAYER_LINES, error))
+                return false;
+            Answer answer = screen_judge(screen, group_line(group, pick.index));
+            if (answer == ANSWER_NO)
+                continue;
+            pick.kind = answer == ANSWER_YES ? PICK_MATCH : PICK_CANDIDATE;
+        }
+        picks->items[kept++] = pick;
     }
     picks->count = kept;
     return true;
@@ -216,7 +221,8 @@ static bool add_strays(const Search *search, Picks *picks, Group *group, Error *
 
 bool search_refine(const Search *search, Picks *picks, Group *group, Error *error) {
     group_open(group, picks->place);
-    return ((!search->screen.count || apply_screen(&search->screen, picks, group, error)) &&
+    return ((!search->screen.sketches.count ||
+             apply_screen(&search->screen, picks, group, error)) &&
             (!picks->has_strays || add_strays(search, picks, group, error))) ||
            error_prefix(error, "%s", search->database->name);
 }

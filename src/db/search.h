@@ -49,7 +49,7 @@ void search_close(Search *search);
 
 /* One at a time: what the indexes leave of the next group that has anything left. */
 Step search_next(Search *search, Picks *picks, Error *error);
-/* Side by side: opens the group, drops the games that the screen stops, and adds the strays. */
+/* Side by side: opens the group, lets the screen judge its candidates, and adds the strays. */
 bool search_refine(const Search *search, Picks *picks, Group *group, Error *error);
 
 #endif

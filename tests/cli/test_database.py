@@ -68,6 +68,15 @@ class SameAnswers(CliTest):
         self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
         self.assertIn(b"50 wrong-check-mark", self.run_pgnq("check", "a.pgnq").stderr)
 
+    def test_positions_late_in_a_long_game_are_indexed(self):
+        late = game([*line(32), *["Nf3", "Nf6", "Ng1", "Ng8"] * 1100, "Ra2", "Ra7"])
+        self.write("a.pgn", (late + game("1. e4") * 31) * 130)
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        fen = self.output("export", "--limit", 1, "a.pgn").strip()
+        self.assertEqual(self.output("find", "-c", f'position("{fen}")', "a.pgnq"), "130\n")
+        self.assertEqual(self.objects("tree", "--format", "json", "--position", fen,
+                                      "a.pgnq")[0]["games"], 130)
+
     def test_piece_letters_of_another_language_need_no_option_later(self):
         self.write("a.pgn", game("1. Cf3 Cf6") + game("1. e4 e5 2. Re2 Re7 3. Rh8"))
         self.run_pgnq("index", "--pieces", "fr", "a.pgn", "-o", "a.pgnq")

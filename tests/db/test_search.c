@@ -124,6 +124,8 @@ static void each_shortcut_spares_games_and_changes_nothing(void **state) {
         {SHORTCUT_COLUMNS, "year = 2020 and result != 0-1 and elo != 2100"},
         {SHORTCUT_COLUMNS, "flip(result = 1-0)"},
         {SHORTCUT_HOME_PAWNS, "count('P[a-c2,f-h2]') = 0"},
+        {SHORTCUT_SCREEN, "pieces('[Qn][a-h1,a-h8]') and count('Pa-h2') = 0"},
+        {SHORTCUT_SCREEN, "pieces('R[d1,f1]') or pieces('kc8')"},
         {SHORTCUT_SCREEN, "flip(pieces('Pe5 nf6'))"},
         {SHORTCUT_SCREEN, "pieces('Pd6') and not pieces('pd1-8')"},
     };

@@ -113,7 +113,7 @@ static bool find_fiftieth_move(const Position *position, Move *move) {
 
 Claim history_claim(History history) {
     const Position *position = history.position;
-    Claim claim = {CLAIM_NONE};
+    Claim claim = {.kind = CLAIM_NONE};
     if (position->halfmoves < CLAIM_LEAST_HALFMOVES || !moves_exist(position))
         return claim;
     if (history_repetitions(history) >= 3)

@@ -38,8 +38,8 @@ static Moment moment_at(const Game *game, size_t ply) {
     Moment moment = {"in the starting position"};
     if (ply > 0) {
         Position before = game_position_at(game, ply - 1);
-        snprintf(moment.text, sizeof moment.text, "after %s",
-                 move_numbered_text(&before, game->moves[ply - 1]).text);
+        (void)snprintf(moment.text, sizeof moment.text, "after %s",
+                       move_numbered_text(&before, game->moves[ply - 1]).text);
     }
     return moment;
 }
@@ -64,7 +64,8 @@ static void report_play_after_end(Game *game, Stop stop) {
     size_t more = game->plies - stop.ply - 1;
     char others[48] = "";
     if (more)
-        snprintf(others, sizeof others, " and %zu more %s", more, more == 1 ? "ply" : "plies");
+        (void)snprintf(others, sizeof others, " and %zu more %s", more,
+                       more == 1 ? "ply" : "plies");
     game_report(game, FINDING_PLAY_AFTER_END, place_of_move(game, stop.ply + 1, &position),
                 "the game was drawn %s by %s, but goes on with %s%s%s%s%s",
                 moment_at(game, stop.ply).text, ending_phrase(stop.ending),

@@ -41,17 +41,18 @@ static void comment_on_ending(Game *game, size_t ply, Ending ending, bool stops)
     if (ending == ENDING_NONE)
         return;
     char comment[COMMENT_SIZE];
-    snprintf(comment, sizeof comment, "%s%s", comments[ending],
-             stops && ending > ENDING_DEAD_POSITION ? ": the game is drawn" : "");
+    (void)snprintf(comment, sizeof comment, "%s%s", comments[ending],
+                   stops && ending > ENDING_DEAD_POSITION ? ": the game is drawn" : "");
     comment_once(game, ply, comment);
 }
 
 static void comment_on_claim(Game *game, size_t ply, const Position *position, Claim claim) {
     char comment[COMMENT_SIZE];
-    snprintf(comment, sizeof comment, "%s can claim a draw by %s%s%s", color_name(position->turn),
-             claim.kind == CLAIM_THREEFOLD ? "threefold repetition" : "the 50-move rule",
-             claim.declared ? ", declaring " : "",
-             claim.declared ? move_text(position, claim.move, NOTATION_SAN).text : "");
+    (void)snprintf(comment, sizeof comment, "%s can claim a draw by %s%s%s",
+                   color_name(position->turn),
+                   claim.kind == CLAIM_THREEFOLD ? "threefold repetition" : "the 50-move rule",
+                   claim.declared ? ", declaring " : "",
+                   claim.declared ? move_text(position, claim.move, NOTATION_SAN).text : "");
     comment_once(game, ply, comment);
 }
 

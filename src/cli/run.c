@@ -56,6 +56,9 @@ static bool read_openings(Run *run, Error *error) {
         if (run->openings ? !openings_add(run->openings, paths->items[i], error)
                           : !(run->openings = openings_read(paths->items[i], error)))
             return false;
+    Text omissions = run->openings ? openings_omissions(run->openings) : (Text){0};
+    for (Text line; text_next_field(&omissions, '\n', &line) && line.size;)
+        run_say(run, "%.*s", TEXT_ARGS(line));
     return true;
 }
 

@@ -23,6 +23,9 @@ typedef struct Opening {
 Openings *openings_read(const char *path, Error *error);
 /* Adds more to a table. Of two lines that reach one position, the first counts. */
 bool openings_add(Openings *openings, const char *path, Error *error);
+/* A message for each entry that was left out, each with a line end and safe for a terminal. A table
+ * in PGN may lose one entry in twenty to illegal moves; any other fault fails the reading. */
+Text openings_omissions(const Openings *openings);
 /* Takes NULL. */
 void openings_free(Openings *openings);
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/buffer.h"
 #include "base/hash.h"
 
 const char *const opening_tag_names[OPENING_TAG_COUNT] = {"Opening", "Variation", "SubVariation"};
@@ -22,7 +21,12 @@ void openings_free(Openings *openings) {
     dictionary_free(&openings->positions);
     free(openings->items);
     arena_free(&openings->texts);
+    buffer_free(&openings->omissions);
     free(openings);
+}
+
+Text openings_omissions(const Openings *openings) {
+    return buffer_text(&openings->omissions);
 }
 
 static size_t filter_place(Bitboard occupied) {

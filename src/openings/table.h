@@ -2,6 +2,7 @@
 #ifndef PGNQ_OPENINGS_TABLE_H
 #define PGNQ_OPENINGS_TABLE_H
 
+#include "base/buffer.h"
 #include "base/dictionary.h"
 #include "openings/openings.h"
 
@@ -13,6 +14,7 @@ struct Openings {
     size_t capacity;
     size_t lines; /* how many were offered, those for a known position included */
     Arena texts;
+    Buffer omissions;
     /* A bit for the occupied squares of each position, so that a game is replayed only as far as
      * it may be in the table. */
     uint64_t filter[(1 << OPENING_FILTER_BITS) / 64];

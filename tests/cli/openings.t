@@ -71,6 +71,13 @@ A table in PGN keeps its split into tags, and annotate drops what no longer fits
   [Opening "Sicilian Defense: Najdorf Variation"]
   (blank)
 
+A long table in PGN still serves when one of its entries is illegal.
+
+  $ { for i in $(seq 10); do cat eco.pgn; done; printf '[ECO "C20"]\n\n1. e4 e4 *\n'; } > slip.pgn
+  $ two --openings slip.pgn
+  B50	Sicilian: 2...d6|	
+  2> pgnq: slip.pgn:143: 1... e4 is illegal: no black pawn can reach e4; this opening is left out
+
 A fault names its place.
 
   $ printf 'eco\tname\tpgn\n\nC20\tOpen\t1. e4 e4\n' > bad.tsv && name --openings bad.tsv games.pgn

@@ -54,8 +54,8 @@ static void four_centuries_have_their_number_of_days(void **state) {
     size_t days = 0;
     for (unsigned number = 0; number < 400 * 13 * 32; number++) {
         char text[32];
-        snprintf(text, sizeof text, "%04u.%02u.%02u", 1800 + number / (13 * 32),
-                 1 + number / 32 % 13, 1 + number % 32);
+        (void)snprintf(text, sizeof text, "%04u.%02u.%02u", 1800 + number / (13 * 32),
+                       1 + number / 32 % 13, 1 + number % 32);
         Date date;
         days += date_parse(text_of(text), &date);
     }

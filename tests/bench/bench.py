@@ -183,6 +183,7 @@ class Bench:
             print_row(Timing(f"{job}, 10x", after.seconds, after.peak), large.count)
             most = 2 if job == "find in database" else 12
             print_figure("times as long", after.seconds / before.seconds, most=most)
+        print_figure("MiB of memory for index, 10x", jobs["index"][1].peak / 2**20, most=1024)
 
     def analysis(self) -> None:
         if not find("stockfish"):

@@ -81,9 +81,10 @@ static void judge_rating(Game *game, const Tag *tag) {
 static void judge_rating_change(Game *game, const Tag *tag) {
     if (!tag)
         return;
-    Text value = text_trim(tag->value);
+    Text value = tag->value;
     bool has_sign = value.size && (value.data[0] == '+' || value.data[0] == '-');
-    if (!is_rating(text_skip(value, has_sign)))
+    Text points = text_skip(value, has_sign);
+    if (count_digits(points) != points.size && !is_rating(text_trim(points)))
         report(game, tag, FINDING_BAD_TAG_VALUE, "is not a number of rating points");
 }
 

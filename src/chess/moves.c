@@ -106,6 +106,22 @@ void moves_generate(const Position *position, MoveList *list) {
     }
 }
 
+/* Whether a man can take the one checker or step between, en passant aside. No pinned man can. */
+static bool can_parry(const Position *position, Square king, Square checker) {
+    Color us = position->turn;
+    Bitboard men = (position->by_color[us] ^ square_bit(king)) & ~position_pinned(position, us);
+    Bitboard pawns = men & position->by_type[PAWN];
+    Bitboard occupied = position_occupied(position);
+    Bitboard between = squares_between(king, checker);
+    Bitboard steps = shift_forward(pawns, us) & ~occupied;
+    steps |= shift_forward(steps & rank_squares(us == WHITE ? 2 : 5), us);
+    bool can = (steps & between) || (position_attackers(position, checker, us, occupied) & men);
+    while (!can && between)
+        can =
+            (position_attackers(position, pop_square(&between), us, occupied) & men & ~pawns) != 0;
+    return can;
+}
+
 bool moves_exist(const Position *position) {
     Color us = position->turn;
     Square king = position_king(position, us);
@@ -116,6 +132,9 @@ bool moves_exist(const Position *position) {
     for (Bitboard targets = targets_of(position, king); targets;)
         if (move_is_safe(position, king, pop_square(&targets)))
             return true;
+    Bitboard checkers = position_checkers(position);
+    if (checkers && position->passed == NO_SQUARE)
+        return !has_several(checkers) && can_parry(position, king, first_square(checkers));
     MoveList list;
     moves_generate(position, &list);
     return list.count > 0;

@@ -10,14 +10,27 @@ typedef struct Sightlines {
     /* On an empty board, by PieceType. In place of EMPTY, where the other side's pawns step from.
      */
     Bitboard reach[COLOR_COUNT][PIECE_TYPE_COUNT];
+    Square square;
     Bitboard diagonal;
     Bitboard antidiagonal;
-    Bitboard between[SQUARE_COUNT];
     Bitboard beyond[SQUARE_COUNT];
 } Sightlines;
 
+enum { STEP_COUNT = 239 };
+
+/* The same for all steps of one length and direction: the difference on a board 16 files wide. */
+static inline size_t step_index(Square from, Square to) {
+    return STEP_COUNT / 2 + (size_t)(to + (to & 56U)) - (size_t)(from + (from & 56U));
+}
+
+static inline Bitboard rotate_left(Bitboard set, unsigned count) {
+    return set << (count & 63) | set >> (-count & 63);
+}
+
 typedef struct AttackTables {
     Sightlines sightlines[SQUARE_COUNT];
+    /* By step_index: the squares that such a step passes, turned so that it starts on a1. */
+    Bitboard passes[STEP_COUNT];
     /* By the slider's place on its line and by the six inner squares of that line. */
     Bitboard across[8][64]; /* the attacked files, on every rank */
     Bitboard along[8][64];  /* the attacked ranks, on the a-file */
@@ -54,7 +67,7 @@ static inline Bitboard king_attacks(Square square) {
 
 /* The squares strictly between two on one line; none for two that share no line. */
 static inline Bitboard squares_between(Square a, Square b) {
-    return sightlines_from(a)->between[b];
+    return rotate_left(attack_tables.passes[step_index(a, b)], a);
 }
 
 /* The squares past `b`, looking from `a`; none for two that share no line. */

@@ -91,11 +91,11 @@ static inline bool gives_check(const Board *board, Color turn, const QuickMove *
                                Bitboard occupied) {
     const Sightlines *king = board->them.king;
     Bitboard misses = (~king->reach[opposite(turn)][move->piece] & square_bit(move->to)) |
-                      (king->between[move->to] & occupied);
+                      (squares_between(move->to, king->square) & occupied);
     bool check = !misses;
     for (Bitboard behind = sliders_behind(board->position, king, from) & board->us.pieces;
          UNLIKELY(behind);)
-        check |= !(king->between[pop_square(&behind)] & occupied);
+        check |= !(squares_between(king->square, pop_square(&behind)) & occupied);
     return check;
 }
 
@@ -135,9 +135,10 @@ static inline bool play_move(Board *board, Color turn, const QuickMove *move, Mo
     occupied = (occupied ^ mover) | target;
     if (UNLIKELY(gives_check(board, turn, move, from, occupied) != move->checks))
         return false;
-    /* Any other move is safe unless it leaves a line between its king and a slider. */
-    if (UNLIKELY((sliders_behind(board->position, board->us.king, from) & board->them.pieces) |
-                 (mover & board->position->by_type[KING]) | board->in_check)) {
+    /* Any other move is safe unless it leaves a line between its king and a slider. The first test
+     * waits for no earlier move, so a wrong guess about it is put right early. */
+    if (UNLIKELY((move->piece == KING) | board->in_check) ||
+        UNLIKELY(sliders_behind(board->position, board->us.king, from) & board->them.pieces)) {
         if (!move_is_safe(board_position(board, turn), from, move->to))
             return false;
         board->us.king = move->piece == KING ? sightlines_from(move->to) : board->us.king;

@@ -88,7 +88,7 @@ char *write_fen(char *out, const Position *position, EnPassantStyle style) {
 }
 
 FenText fen_text(const Position *position) {
-    FenText result;
+    FenText result = {""};
     *write_fen(result.text, position, EN_PASSANT_LEGAL) = '\0';
     return result;
 }

@@ -65,20 +65,20 @@ static char *write_number(char *out, const Position *position) {
 }
 
 MoveText move_text(const Position *position, Move move, Notation notation) {
-    MoveText result;
+    MoveText result = {""};
     write_marked_move(result.text, position, move, notation);
     return result;
 }
 
 MoveText move_numbered_text(const Position *position, Move move) {
-    MoveText result;
+    MoveText result = {""};
     write_marked_move(write_string(write_number(result.text, position), " "), position, move,
                       NOTATION_SAN);
     return result;
 }
 
 MoveText move_number_text(const Position *position) {
-    MoveText result;
+    MoveText result = {""};
     *write_number(result.text, position) = '\0';
     return result;
 }

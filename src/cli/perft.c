@@ -57,7 +57,7 @@ typedef struct Branch {
 
 static uint64_t divide(const Position *position, unsigned depth, Buffer *out) {
     MoveList list;
-    Branch branches[MOVE_LIST_SIZE];
+    Branch branches[MOVE_LIST_SIZE] = {0};
     moves_generate(position, &list);
     for (size_t i = 0; i < list.count; i++)
         branches[i] = (Branch){move_text(position, list.moves[i], NOTATION_UCI), list.moves[i]};

@@ -248,8 +248,7 @@ bool position_after(Text moves, const Language *language, Position *position, Er
         return false;
     /* After a tag, whatever follows is movetext and never prose. */
     Buffer text = {0};
-    buffer_add(&text, "[Event \"\"]\n");
-    buffer_add_text(&text, moves);
+    buffer_printf(&text, "[Event \"\"]\n%.*s", TEXT_ARGS(moves));
     Game game = {0};
     bool played = buffer_check(&text, error) &&
                   play_moves(reader, &game, buffer_text(&text), position, error);

@@ -191,7 +191,7 @@ class Bench:
             return
         command = [PGNQ, "analyze", "-j1", "--nodes", 100_000, "--limit", 3, self.games.path]
         seconds, own = own_time(command)
-        print_row(Timing("analyze -j1, 100,000 nodes", seconds), 3)
+        print(f"analyze -j1 at 100,000 nodes: {seconds / 3:.1f} s a game")
         print_figure("percent of that in pgnq itself", 100 * own / seconds, most=5)
 
     def cluster(self) -> None:

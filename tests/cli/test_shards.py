@@ -67,13 +67,15 @@ class Shards(CliTest):
 
     def test_a_range_is_its_shards_together(self):
         self.write("a.pgn", collection(200))
-        one, two, both = (self.output(*ROWS, "--shard", s, "a.pgn") for s in ("2/4", "3/4", "2-3/4"))
+        shards = ("2/4", "3/4", "2-3/4")
+        one, two, both = (self.output(*ROWS, "--shard", shard, "a.pgn") for shard in shards)
         self.assertEqual(one + two, both)
 
     def test_refusals(self):
         self.write("a.pgn", "1. e4 *")
         for shard in ("0/2", "3/2", "1", "1/0", "2-1/2", "1-3/2", "1-/2", "-1/2", "1/2/3"):
-            self.assertIn(b"--shard takes", self.run_pgnq("check", "--shard", shard, status=2).stderr)
+            done = self.run_pgnq("check", "--shard", shard, status=2)
+            self.assertIn(b"--shard takes", done.stderr)
         self.assertIn(b"standard input", self.run_pgnq("check", "--shard", "1/2", status=2).stderr)
 
 
@@ -98,7 +100,8 @@ class Saved(CliTest):
             saved += self.save(command, f"{i}/7", "--shard-skip", f"{games}:{lines}")
             [counts] = self.objects(*command, "--shard", f"{i}/7", "--survey")
             games, lines = games + counts["games"], lines + counts["lines"]
-        self.assertEqual(self.outcome(*command, "--gather", "-", stdin=saved), self.outcome(*command))
+        gathered = self.outcome(*command, "--gather", "-", stdin=saved)
+        self.assertEqual(gathered, self.outcome(*command))
 
     def test_a_shard_that_skips_reads_nothing_far_before_it(self):
         command = (*ROWS, "a.pgn")
@@ -144,7 +147,8 @@ class Saved(CliTest):
             self.assertFalse(self.objects(*command, "--survey")[0]["numbered"])
 
     def test_queries_fields_and_tables_need_true_numbers(self):
-        for command in (("find", "game = 5"), ("find", "-l", "check"), ("stats", "--by", "line"), ROWS):
+        commands = (("find", "game = 5"), ("find", "-l", "check"), ("stats", "--by", "line"), ROWS)
+        for command in commands:
             self.assertTrue(self.objects(*command, "a.pgn", "--survey")[0]["numbered"])
             self.save((*command, "a.pgn"), "2/2", "--shard-skip", "unknown", status=2)
 

@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "chess/moves.h"
 #include "chess/notation.h"
-#include "pgn/centre.h"
-#include "pgn/explain.h"
+#include "pgn/replay_fail.h"
+#include "pgn/replay_line.h"
 #include "pgn/spelling.h"
 
 void replay_init(Replay *replay, const Language *language) {
@@ -31,34 +31,9 @@ void replay_start(Replay *replay, Game *game, Text movetext, bool keeps_notes) {
     replay->main.number_shift = 0;
 }
 
-static Line *current_line(Replay *replay) {
-    return replay->depth ? &replay->variations[replay->depth - 1] : &replay->main;
-}
-
-static Position *current_position(Replay *replay) {
-    return replay->depth ? &current_line(replay)->position : &replay->game->final;
-}
-
-static size_t current_ply(Replay *replay) {
-    return replay->depth ? current_line(replay)->ply : replay->game->plies;
-}
-
-/* Where the next move of the line would be. */
-static Place place_at(Replay *replay, Text source) {
-    return (Place){source, (uint32_t)current_ply(replay) + 1, current_position(replay)};
-}
-
-static void add_note(Replay *replay, Note note) {
-    note.ply = (uint32_t)replay->game->plies;
-    if (replay->keeps_notes)
-        game_add_note(replay->game, note);
-    else
-        replay->dropped_notes = true;
-}
-
 /* The position before the last move of a line that has one. */
 static const Position *position_before(Replay *replay) {
-    Line *line = current_line(replay);
+    Line *line = line_current(replay);
     if (replay->depth == 0)
         for (; line->ply + 1 < replay->game->plies; line->ply++)
             position_play(&line->before, replay->game->moves[line->ply]);
@@ -66,15 +41,15 @@ static const Position *position_before(Replay *replay) {
 }
 
 static bool line_has_move(Replay *replay) {
-    return current_ply(replay) > current_line(replay)->first_ply;
+    return line_ply(replay) > line_current(replay)->first_ply;
 }
 
 static void check_last_move(Replay *replay) {
     Game *game = replay->game;
-    const Position *position = current_position(replay);
+    const Position *position = line_position(replay);
     if (!line_has_move(replay) || !position_in_check(position) || moves_exist(position))
         return;
-    Token last = current_line(replay)->last;
+    Token last = line_current(replay)->last;
     if (replay->depth == 0) {
         Lexer lexer = replay->lexer;
         lexer.at = game->text.data + game->trace[game->plies].source.offset;
@@ -83,110 +58,9 @@ static void check_last_move(Replay *replay) {
             game->trace[game->plies].source.san_size = 0;
     }
     if (last.san.mark == MARK_CHECK)
-        spelling_check_mate(
-            game, (Place){last.text, (uint32_t)current_ply(replay), position_before(replay)},
-            last.san);
-}
-
-static void close_variation(Replay *replay) {
-    add_note(replay, (Note){.kind = NOTE_CLOSE});
-    replay->depth--;
-}
-
-/* Passes the bracket that closes the variation being read, and returns it; or returns the end. */
-static Token skip_variation(Replay *replay) {
-    for (size_t depth = 0;;) {
-        Token token = lexer_next(&replay->lexer);
-        if (token.kind == TOKEN_END || (token.kind == TOKEN_CLOSE && depth-- == 0))
-            return token;
-        depth += token.kind == TOKEN_OPEN;
-    }
-}
-
-/* Ends the game at a fault, with all from `at` on unread. */
-static void give_up(Replay *replay, const char *at) {
-    add_note(replay, (Note){.kind = NOTE_FAULT, .text = text_between(at, replay->lexer.end)});
-    while (replay->depth > 0)
-        close_variation(replay);
-    replay->done = true;
-}
-
-static void report_unclosed_variation(Replay *replay, const char *unread) {
-    const Line *line = current_line(replay);
-    game_report(replay->game, FINDING_UNCLOSED_VARIATION,
-                (Place){{line->open, 1}, (uint32_t)line->first_ply + 1, NULL},
-                "this variation is never closed");
-    give_up(replay, unread);
-}
-
-/* Reports `replay->message`, and leaves the rest of this line unread. */
-static void fail_line(Replay *replay, FindingCode code, Text source) {
-    Game *game = replay->game;
-    Place place = place_at(replay, source);
-    Token close = replay->depth ? skip_variation(replay) : (Token){0};
-    /* After a bracket is left open, the main line's moves seem to be the variation's, and fail. */
-    if (replay->depth && close.kind == TOKEN_END && code != FINDING_LIMIT_EXCEEDED) {
-        report_unclosed_variation(replay, source.data);
-        return;
-    }
-    if (replay->depth == 0 && replay->hint)
-        buffer_printf(&replay->message, "; %s", replay->hint);
-    (void)buffer_check(&replay->message, &game->failure);
-    game_report(game, code, place, "%s%s", replay->depth ? "in a variation, " : "",
-                buffer_string(&replay->message));
-    if (close.kind != TOKEN_CLOSE) {
-        give_up(replay, source.data);
-        return;
-    }
-    add_note(replay,
-             (Note){.kind = NOTE_FAULT, .text = text_between(source.data, close.text.data)});
-    close_variation(replay);
-}
-
-static Buffer *start_message(Replay *replay, const char *text) {
-    buffer_clear(&replay->message);
-    buffer_add(&replay->message, text);
-    return &replay->message;
-}
-
-static Buffer *start_move_message(Replay *replay, Text word, const char *verdict) {
-    Buffer *message = start_message(replay, move_number_text(current_position(replay)).text);
-    buffer_printf(message, " %.*s %s", TEXT_ARGS(quoted_word(word)), verdict);
-    return message;
-}
-
-static void fail_unreadable(Replay *replay, Text word) {
-    Buffer *message;
-    if (text_is(word, "}")) {
-        message = start_message(replay, "this } closes no comment");
-    } else {
-        message = start_move_message(replay, word, "can't be read as a move");
-        if (memchr(word.data, '@', word.size))
-            buffer_add(message, "; drops belong to Crazyhouse, which pgnq does not play");
-    }
-    explain_language(current_position(replay), word, message);
-    fail_line(replay, FINDING_UNREADABLE_MOVE, word);
-}
-
-static void fail_move(Replay *replay, Token token, SanStatus status) {
-    const Position *position = current_position(replay);
-    if (status == SAN_AMBIGUOUS) {
-        explain_ambiguous(position, token.san,
-                          start_move_message(replay, token.text, "is ambiguous: "));
-        fail_line(replay, FINDING_AMBIGUOUS_MOVE, token.text);
-        return;
-    }
-    Buffer *message = start_move_message(replay, token.text, "is illegal: ");
-    explain_illegal(replay->game, position, token.san, message);
-    size_t size = message->size;
-    if (replay->depth == 0)
-        centre_explain(replay->game, token.san, text_between(replay->lexer.at, replay->lexer.end),
-                       message);
-    /* In English games an R or a B that fails is a slip, so other languages need some evidence. */
-    if (message->size == size &&
-        (replay->uses_t_for_rook || token.text.data[0] == 'S' || token.text.data[0] == 'P'))
-        explain_language(position, token.text, message);
-    fail_line(replay, FINDING_ILLEGAL_MOVE, token.text);
+        spelling_check_mate(game,
+                            (Place){last.text, (uint32_t)line_ply(replay), position_before(replay)},
+                            last.san);
 }
 
 /* French and Spanish share T and D with German, which needs no option, but their R is the king. */
@@ -197,14 +71,14 @@ static bool may_be_king(Replay *replay, Token token) {
     Move move;
     token.san.piece = KING;
     return replay->uses_t_for_rook && token.text.data[0] == 'R' &&
-           san_resolve(current_position(replay), token.san, &move) == SAN_LEGAL;
+           san_resolve(line_position(replay), token.san, &move) == SAN_LEGAL;
 }
 
 static void play(Replay *replay, Token token, Move move) {
     Game *game = replay->game;
-    Position *position = current_position(replay);
+    Position *position = line_position(replay);
     Position before = *position;
-    Place place = {token.text, (uint32_t)current_ply(replay) + 1, &before};
+    Place place = {token.text, (uint32_t)line_ply(replay) + 1, &before};
     position_play(position, move);
     bool is_standard = spelling_check(game, place, token.san, move, position);
     if (replay->depth == 0) {
@@ -217,27 +91,27 @@ static void play(Replay *replay, Token token, Move move) {
                         move_number_text(&before).text, TEXT_ARGS(token.text),
                         color_name(before.turn));
     } else {
-        Line *line = current_line(replay);
+        Line *line = line_current(replay);
         line->before = before;
         line->last = token;
         line->ply++;
-        add_note(replay, (Note){.kind = NOTE_MOVE, .move = move});
+        line_add_note(replay, (Note){.kind = NOTE_MOVE, .move = move});
     }
 }
 
 static void read_move(Replay *replay, Token token) {
     Move move;
-    SanStatus status = san_resolve(current_position(replay), token.san, &move);
+    SanStatus status = san_resolve(line_position(replay), token.san, &move);
     if (may_be_king(replay, token) && status == SAN_LEGAL) {
-        start_move_message(replay, token.text,
-                           "is ambiguous: this game has no English letters for its other pieces, "
-                           "so R may be the king; "
-                           "give --pieces");
+        fail_move_message(replay, token.text,
+                          "is ambiguous: this game has no English letters for its other pieces, "
+                          "so R may be the king; "
+                          "give --pieces");
         fail_line(replay, FINDING_AMBIGUOUS_MOVE, token.text);
     } else if (status != SAN_LEGAL) {
         fail_move(replay, token, status);
-    } else if (current_ply(replay) >= GAME_PLY_LIMIT) {
-        buffer_printf(start_message(replay, ""), "the line has more than %d plies", GAME_PLY_LIMIT);
+    } else if (line_ply(replay) >= GAME_PLY_LIMIT) {
+        buffer_printf(fail_message(replay, ""), "the line has more than %d plies", GAME_PLY_LIMIT);
         fail_line(replay, FINDING_LIMIT_EXCEEDED, token.text);
     } else {
         play(replay, token, move);
@@ -246,11 +120,11 @@ static void read_move(Replay *replay, Token token) {
 
 /* Numbers that go wrong usually stay wrong by as much, and that is one finding. */
 static void read_number(Replay *replay, Token token) {
-    Line *line = current_line(replay);
-    const Position *position = current_position(replay);
+    Line *line = line_current(replay);
+    const Position *position = line_position(replay);
     int64_t shift = (int64_t)(token.number % INT32_MAX) - position->move_number;
     if (shift != line->number_shift && shift != 0)
-        game_report(replay->game, FINDING_WRONG_MOVE_NUMBER, place_at(replay, token.text),
+        game_report(replay->game, FINDING_WRONG_MOVE_NUMBER, line_place(replay, token.text),
                     "move %u is numbered %.*s", (unsigned)position->move_number,
                     TEXT_ARGS(token.text));
     line->number_shift = shift;
@@ -267,11 +141,11 @@ static void read_early_brackets(Replay *replay, Token open) {
         replay->lexer = lexer;
         return;
     }
-    game_report(replay->game, FINDING_UNREADABLE_MOVE, place_at(replay, open.text),
+    game_report(replay->game, FINDING_UNREADABLE_MOVE, line_place(replay, open.text),
                 "this variation opens before any move that it could replace");
-    (void)skip_variation(replay);
-    add_note(replay,
-             (Note){.kind = NOTE_FAULT, .text = text_between(open.text.data, replay->lexer.at)});
+    (void)line_skip(replay);
+    line_add_note(
+        replay, (Note){.kind = NOTE_FAULT, .text = text_between(open.text.data, replay->lexer.at)});
 }
 
 static void open_variation(Replay *replay, Token token) {
@@ -281,7 +155,7 @@ static void open_variation(Replay *replay, Token token) {
     }
     if (replay->depth == GAME_DEPTH_LIMIT) {
         replay->lexer.at = token.text.data;
-        buffer_printf(start_message(replay, ""), "the brackets nest more than %d deep",
+        buffer_printf(fail_message(replay, ""), "the brackets nest more than %d deep",
                       GAME_DEPTH_LIMIT);
         fail_line(replay, FINDING_LIMIT_EXCEEDED, token.text);
         return;
@@ -290,30 +164,30 @@ static void open_variation(Replay *replay, Token token) {
         array_grow(replay->variations, &replay->capacity, replay->depth + 1, sizeof *lines);
     if (!lines) {
         (void)error_memory(&replay->game->failure);
-        give_up(replay, token.text.data);
+        fail_game(replay, token.text.data);
         return;
     }
     replay->variations = lines;
-    size_t ply = current_ply(replay) - 1;
+    size_t ply = line_ply(replay) - 1;
     lines[replay->depth] = (Line){.position = *position_before(replay),
                                   .open = token.text.data,
                                   .ply = ply,
                                   .first_ply = ply,
-                                  .number_shift = current_line(replay)->number_shift};
+                                  .number_shift = line_current(replay)->number_shift};
     replay->depth++;
-    add_note(replay, (Note){.kind = NOTE_OPEN});
+    line_add_note(replay, (Note){.kind = NOTE_OPEN});
 }
 
 static void read_line_end(Replay *replay, Token token) {
     if (token.kind == TOKEN_CLOSE && replay->depth == 0) {
-        start_message(replay, "this ) closes no variation");
+        fail_message(replay, "this ) closes no variation");
         fail_line(replay, FINDING_UNCLOSED_VARIATION, token.text);
     } else if (token.kind == TOKEN_END && replay->depth > 0) {
-        report_unclosed_variation(replay, token.text.data);
+        fail_unclosed_variation(replay, token.text.data);
     } else {
         check_last_move(replay);
         if (replay->depth > 0)
-            close_variation(replay);
+            line_close(replay);
         else
             replay->done = true;
     }
@@ -329,19 +203,19 @@ static void read_token(Replay *replay, Token token) {
         read_number(replay, token);
         break;
     case TOKEN_NAG:
-        add_note(replay, (Note){.kind = NOTE_NAG, .nag = (uint8_t)token.number});
+        line_add_note(replay, (Note){.kind = NOTE_NAG, .nag = (uint8_t)token.number});
         break;
     case TOKEN_RESULT:
-        game_report(game, FINDING_NONSTANDARD_RESULT, place_at(replay, token.text),
+        game_report(game, FINDING_NONSTANDARD_RESULT, line_place(replay, token.text),
                     "the result %.*s ends no game, and is read as a comment",
                     TEXT_ARGS(token.text));
-        add_note(replay, (Note){.kind = NOTE_COMMENT, .text = token.text});
+        line_add_note(replay, (Note){.kind = NOTE_COMMENT, .text = token.text});
         break;
     case TOKEN_COMMENT:
-        add_note(replay, (Note){.kind = NOTE_COMMENT, .text = token.text});
+        line_add_note(replay, (Note){.kind = NOTE_COMMENT, .text = token.text});
         break;
     case TOKEN_NOISE:
-        game_report(game, FINDING_NONSTANDARD_MOVE, place_at(replay, token.text),
+        game_report(game, FINDING_NONSTANDARD_MOVE, line_place(replay, token.text),
                     "\"%.*s\" is no part of a move, and is passed over", TEXT_ARGS(token.text));
         break;
     case TOKEN_OPEN:
@@ -352,9 +226,9 @@ static void read_token(Replay *replay, Token token) {
         read_line_end(replay, token);
         break;
     case TOKEN_UNCLOSED_COMMENT:
-        game_report(game, FINDING_UNCLOSED_COMMENT, place_at(replay, (Text){token.text.data, 1}),
+        game_report(game, FINDING_UNCLOSED_COMMENT, line_place(replay, (Text){token.text.data, 1}),
                     "this comment is never closed");
-        give_up(replay, token.text.data);
+        fail_game(replay, token.text.data);
         break;
     case TOKEN_UNREADABLE:
         fail_unreadable(replay, token.text);
@@ -402,7 +276,7 @@ void replay_comments(Replay *replay, Text text) {
     Lexer lexer = lexer_of(text, replay->language);
     for (Token token = lexer_next(&lexer); token.kind != TOKEN_END; token = lexer_next(&lexer)) {
         if (token.kind == TOKEN_COMMENT) {
-            add_note(replay, (Note){.kind = NOTE_COMMENT, .text = token.text});
+            line_add_note(replay, (Note){.kind = NOTE_COMMENT, .text = token.text});
             continue;
         }
         /* After a tag that was left open, the rest of its value stands here. */
@@ -410,8 +284,8 @@ void replay_comments(Replay *replay, Text text) {
             game_report(replay->game, FINDING_UNREADABLE_MOVE, (Place){token.text, NO_PLY, NULL},
                         "\"%.*s\" stands among the tags, and is no tag",
                         TEXT_ARGS(quoted_word(token.text)));
-        add_note(replay,
-                 (Note){.kind = NOTE_FAULT, .text = text_between(token.text.data, lexer.end)});
+        line_add_note(replay,
+                      (Note){.kind = NOTE_FAULT, .text = text_between(token.text.data, lexer.end)});
         return;
     }
 }

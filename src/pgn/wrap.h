@@ -55,4 +55,7 @@ static inline void wrap_add_glued(Wrap *wrap, const char *token) {
     wrap_add(wrap, text_of(token));
 }
 
+/* With its braces, and with one space between each two words. */
+void wrap_add_comment(Wrap *wrap, Text text);
+
 #endif

@@ -55,50 +55,6 @@ static inline void add_move(Writer *writer, Move move) {
         wrap_end(&writer->wrap, at);
 }
 
-/* No line may start like a tag or an escape, and a command stays with its argument. */
-static bool may_break(Text previous, Text word) {
-    bool is_command =
-        text_starts_with(previous, "[%") && !memchr(previous.data, ']', previous.size);
-    return !is_command && word.data[0] != '%' &&
-           (word.data[0] != '[' || text_starts_with(word, "[%"));
-}
-
-/* Only a comment that runs to the end of the line can hold a closing brace. */
-static void add_line_comment(Writer *writer, Text text) {
-    wrap_add(&writer->wrap, text_of(";"));
-    buffer_add_char(writer->wrap.out, ' ');
-    comment_add_words(writer->wrap.out, text);
-    buffer_add_char(writer->wrap.out, '\n');
-    writer->wrap.line_start = writer->wrap.out->size;
-    writer->wrap.glued = true;
-}
-
-static void add_brace_comment(Writer *writer, Text text) {
-    char *at = wrap_begin(&writer->wrap, text.size + 2);
-    if (!at)
-        return;
-    char *base = writer->wrap.out->data;
-    *at++ = '{';
-    Text previous = {0};
-    for (const char *from = text.data, *end = text_end(text); from != end;) {
-        if (is_space(*from)) {
-            from++;
-            continue;
-        }
-        if (previous.size > 0 && may_break(previous, text_between(from, end)))
-            at = wrap_begin_at(&writer->wrap, base, at);
-        else if (previous.size > 0)
-            *at++ = ' ';
-        previous.data = from;
-        while (from != end && ((uint8_t)*from > ' ' || !is_space(*from)))
-            *at++ = *from++;
-        previous.size = (size_t)(from - previous.data);
-        wrap_end_at(&writer->wrap, base, at);
-    }
-    *at++ = '}';
-    wrap_end(&writer->wrap, at);
-}
-
 /* In one piece, so that no line break falls inside the FEN. */
 static void add_owed_fen(Writer *writer) {
     char *at = writer->owes_fen ? wrap_begin(&writer->wrap, FEN_SIZE + 2) : NULL;
@@ -113,14 +69,15 @@ static void add_owed_fen(Writer *writer) {
 }
 
 static Text without_commands(Writer *writer, Text text) {
-    static const char *const names[] = {"eval", "clk", "emt", "egt", "mct", NULL};
+    static const char *const both[] = {"eval", "clk", "emt", "egt", "mct", NULL};
     static const char *const evals[] = {"eval", NULL};
-    unsigned strip = writer->style->strip;
+    const char *const *clocks = both + 1;
+    unsigned strip = writer->style->strip & (STRIP_CLOCKS | STRIP_EVALS);
     buffer_clear(&writer->scratch);
     comment_add_without(&writer->scratch, text,
-                        !(strip & STRIP_CLOCKS) ? evals
-                        : (strip & STRIP_EVALS) ? names
-                                                : names + 1);
+                        strip == STRIP_EVALS    ? evals
+                        : strip == STRIP_CLOCKS ? clocks
+                                                : both);
     writer->wrap.out->failed |= writer->scratch.failed;
     return buffer_text(&writer->scratch);
 }
@@ -142,10 +99,7 @@ static void add_comment(Writer *writer, Text text) {
             return;
         text = rest;
     }
-    if (text.size > 0 && memchr(text.data, '}', text.size))
-        add_line_comment(writer, text);
-    else
-        add_brace_comment(writer, text);
+    wrap_add_comment(&writer->wrap, text);
     writer->needs_number = true;
 }
 

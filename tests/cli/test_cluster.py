@@ -202,11 +202,12 @@ class OnThisMachine(ClusterTest):
         self.write("a.pgn", collection(600))
         self.assert_same("check a.pgn", 1)
 
-    def test_listens_on_loopback_alone(self):
+    def test_listens_on_loopback_alone_and_leaves_no_engine(self):
         import psutil
 
-        process, _ = self.start_and_hang()
+        process, engine = self.start_and_hang()
         sockets = psutil.Process(process.pid).connections()
         self.assertLessEqual({socket.laddr.ip for socket in sockets}, {"127.0.0.1"})
-        process.send_signal(signal.SIGTERM)
+        process.terminate()
         self.assertEqual(self.finish(process)[:2], (-signal.SIGTERM, ""))
+        wait_until(lambda: not is_running(engine))

@@ -89,5 +89,5 @@ def print_row(ours: Timing, games: int, other: Timing | None = None, goal: float
 
 def print_figure(what: str, value: float, least: float = 0, most: float = float("inf")) -> None:
     goal = f"at least {least:g}" if least else f"at most {most:g}"
-    missed = "" if least <= value <= most else " MISSED"
+    missed = "" if (value >= least if least else value <= most) else " MISSED"
     print(f"  {what}: {value:.3g} (goal: {goal}){missed}", flush=True)

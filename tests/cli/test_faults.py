@@ -1,7 +1,7 @@
 """Fails each allocation, read and write of a small run in turn.
 
 A run either gets over the fault and gives its usual output, or ends with a message and status 2
-and leaves every file as it was. PGNQ_FAULTS=all tries every call; else long runs are sampled.
+and leaves every file as it was.
 """
 
 import gzip
@@ -30,12 +30,17 @@ GAMES = b"""[Event "Caf\xe9"]
 1. d4 d5 2. Nd2 Nf6 3. Nf3 0-1
 
 """
-
-
-def calls_to_fail():
-    """The first 150 calls, and then one in every few."""
-    every = 1 if os.environ.get("PGNQ_FAULTS") == "all" else 7
-    return itertools.chain(range(1, 150), itertools.count(150, every))
+ENGINE = """#!/bin/sh
+while read -r command rest; do
+    case $command in
+    uci) echo uciok ;;
+    isready) echo readyok ;;
+    position) case $rest in *e4) move=a7a6 ;; *) move=a2a3 ;; esac ;;
+    go) printf 'info depth 1 score cp 10 pv %s\\nbestmove %s\\n' $move $move ;;
+    quit) exit ;;
+    esac
+done
+"""
 
 
 @unittest.skipIf(INSTRUMENTED or not SHIM.exists(), "calls cannot be replaced here")
@@ -63,7 +68,7 @@ class Faults(CliTest):
         after = contents()
         mark, tried = self.folder.with_name("mark"), 0
         for kind in ("alloc", "read", "write"):
-            for call in calls_to_fail():
+            for call in itertools.count(1):
                 self.restore(files)
                 plan = {"LD_PRELOAD": str(SHIM), "FAULT": f"{kind}:{call}", "FAULT_MARK": str(mark)}
                 done = self.run_pgnq(*args, stdin=stdin, status=None, env={**self.env, **plan})
@@ -128,6 +133,15 @@ class Faults(CliTest):
     def test_show_and_perft(self):
         self.try_faults("show", "-j1", "--format", "svg", "--limit", "1", "a.pgn")
         self.try_faults("perft", "2", "--divide")
+
+    def test_completions(self):
+        self.try_faults("completions", "zsh", "-o", "out")
+
+    def test_analyze(self):
+        engine = self.folder.with_name("engine")
+        engine.write_text(ENGINE)
+        engine.chmod(0o755)
+        self.try_faults("analyze", "-j1", "--engine", engine, stdin=b"1. e4 e5 *")
 
     def games_in_database(self):
         """Reading it first rolls back what a failed append left in the journal."""

@@ -238,7 +238,7 @@ static inline const char *frame_game(Simd simd, Framing *framing, const char *st
     if (UNLIKELY(!marker.end)) {
         stop = text_end(text_trim(text_between(start, stop)));
         moves = moves < stop ? moves : stop;
-        marker = (Marker){{stop, 0}, stop, RESULT_ABSENT};
+        marker = (Marker){.text = {stop, 0}, .end = stop, .result = RESULT_ABSENT};
     }
     frame->movetext = span_of(framing, moves, stop);
     frame->marker = span_of(framing, stop, stop + marker.text.size);

@@ -4,7 +4,7 @@
 #include "pgn/spelling.h"
 
 typedef struct VariantName {
-    char text[32];
+    char text[64];
 } VariantName;
 
 /* Its letters and digits alone, in lower case. */
@@ -25,29 +25,35 @@ static bool is_one_of(Text value, const char *const *names) {
     return false;
 }
 
+/* Takes the first of `words` that `name` starts with off it. */
+static bool take_word(Text *name, const char *const *words) {
+    for (; *words; words++) {
+        if (text_starts_with(*name, *words)) {
+            *name = text_skip(*name, strlen(*words));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Its names are made of a few words in any order. Any other word, as in "Atomic960", makes another
+ * game. */
 bool variant_is_chess960(Text value) {
-    static const char *const names[] = {"chess960",
-                                        "960",
-                                        "schach960",
-                                        "ajedrez960",
-                                        "chess9lx",
-                                        "frc",
-                                        "dfrc",
-                                        "fischerandom",
-                                        "fischerrandom",
-                                        "fischerandomchess",
-                                        "fischerrandomchess",
-                                        "fisherrandom",
-                                        "fisherandom",
-                                        "fischer",
-                                        "fischerchess",
-                                        "doublefischerrandom",
-                                        "doublechess960",
-                                        "freestyle",
-                                        "freestylechess",
-                                        "wildfr",
-                                        NULL};
-    return is_one_of(value, names);
+    static const char *const telling[] = {"960",  "9lx",       "fischer", "fisher", "frc",
+                                          "dfrc", "freestyle", "wildfr",  NULL};
+    static const char *const others[] = {"chess",   "random",  "andom",  "double",  "fromposition",
+                                         "schach",  "schaak",  "schack", "ajedrez", "xadrez",
+                                         "scacchi", "szachy",  "echecs", "échecs",  "Échecs",
+                                         "шахматы", "Шахматы", NULL};
+    VariantName simple = simplify(value);
+    bool told = false;
+    for (Text name = text_of(simple.text); name.size > 0;) {
+        if (take_word(&name, telling))
+            told = true;
+        else if (!take_word(&name, others))
+            return false;
+    }
+    return told;
 }
 
 static bool variant_is_standard(Text value) {

@@ -59,13 +59,50 @@ static bool follows_move_number(Text movetext, const char *start) {
     return text_ends_with(before, ".") && !text_is(before, "1.");
 }
 
+/* The next bracket outside comments, round or square, or `end`. */
+static const char *next_bracket(const char *at, const char *end) {
+    for (; at < end && *at != '(' && *at != ')' && *at != '['; at += at < end) {
+        if (*at == ';')
+            at = line_end(at, end);
+        else if (*at == '{')
+            at = comment_stop(at, end);
+    }
+    return at;
+}
+
+static bool variation_is_open(Text movetext, const char *start, Marker *marker) {
+    const char *at = marker->counted ? marker->counted : movetext.data;
+    marker->counted = start;
+    if (at >= start || (marker->depth == 0 && !memchr(at, '(', (size_t)(start - at))))
+        return marker->depth > 0;
+    for (; (at = next_bracket(at, start)) < start; at++) {
+        marker->depth += *at == '(';
+        marker->depth -= *at == ')' && marker->depth > 0;
+    }
+    return marker->depth > 0;
+}
+
+static bool variation_closes(const char *at, const char *end) {
+    Text ahead = {at, min_size((size_t)(end - at), MARKER_REACH)};
+    const char *next_game = text_find(ahead, "\n1.");
+    end = next_game ? next_game : text_end(ahead);
+    for (size_t depth = 0; (at = next_bracket(at, end)) < end && *at != '['; at++) {
+        if (*at == ')' && depth-- == 0)
+            return true;
+        depth += *at == '(';
+    }
+    return false;
+}
+
 static bool complete(Text movetext, Text word, bool is_forfeit, Marker *marker) {
     const char *end = text_end(movetext);
     const char *after =
         past_repetition(movetext, word, past_forfeit_mark(movetext, text_end(word)));
     const char *next = skip_comments(after, end);
-    /* Annotators end variations with results too. */
-    if (next < end && *next == ')')
+    /* Annotators end variations with results too. One that is never closed ends with the game. */
+    if (next < end && *next != '[' &&
+        (*next == ')' ||
+         (variation_is_open(movetext, word.data, marker) && variation_closes(after, end))))
         return false;
     if (is_forfeit && (movetext_goes_on(next, end) || follows_move_number(movetext, word.data)))
         return false;

@@ -4,10 +4,16 @@
 
 #include "pgn/result.h"
 
+/* How far past a result the bracket is looked for that would put it inside a variation. */
+enum { MARKER_REACH = 1024 };
+
+/* Zeroed for each game. */
 typedef struct Marker {
     Text text;       /* with any "ff" and its repetition */
     const char *end; /* past the comments on its line, which belong to the game */
     Result result;
+    const char *counted; /* how far brackets have been counted, or NULL */
+    size_t depth;        /* how many are open there */
 } Marker;
 
 /* Whether the byte at `at`, outside comments, is part of the marker. `movetext` runs to the end of

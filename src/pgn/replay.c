@@ -24,6 +24,7 @@ void replay_start(Replay *replay, Game *game, Text movetext, bool keeps_notes) {
     replay->lexer = lexer_of(movetext, replay->language);
     replay->keeps_notes = keeps_notes;
     replay->dropped_notes = replay->done = replay->uses_t_for_rook = false;
+    replay->uses_p_for_pawn = false;
     replay->hint = NULL;
     replay->depth = 0;
     replay->main.before = game->start;
@@ -74,6 +75,16 @@ static bool may_be_king(Replay *replay, Token token) {
            san_resolve(line_position(replay), token.san, &move) == SAN_LEGAL;
 }
 
+/* Dutch has the German letters, but its P is the knight. */
+static bool may_be_knight(Replay *replay, Token token) {
+    if (replay->language || replay->uses_p_for_pawn || token.text.data[0] != 'P')
+        return false;
+    Move move;
+    token.san.piece = KNIGHT;
+    replay->uses_p_for_pawn = san_resolve(line_position(replay), token.san, &move) != SAN_LEGAL;
+    return !replay->uses_p_for_pawn;
+}
+
 static void play(Replay *replay, Token token, Move move) {
     Game *game = replay->game;
     Position *position = line_position(replay);
@@ -107,6 +118,11 @@ static void read_move(Replay *replay, Token token) {
                           "is ambiguous: this game has no English letters for its other pieces, "
                           "so R may be the king; "
                           "give --pieces");
+        fail_line(replay, FINDING_AMBIGUOUS_MOVE, token.text);
+    } else if (status == SAN_LEGAL && may_be_knight(replay, token)) {
+        fail_move_message(replay, token.text,
+                          "is ambiguous: P may be a pawn or a Dutch knight; "
+                          "give --pieces en or --pieces nl");
         fail_line(replay, FINDING_AMBIGUOUS_MOVE, token.text);
     } else if (status != SAN_LEGAL) {
         fail_move(replay, token, status);

@@ -25,6 +25,7 @@ typedef struct Replay {
     bool dropped_notes;
     bool done;
     bool uses_t_for_rook; /* then an R may be a king */
+    bool uses_p_for_pawn; /* until then a P may be a knight */
     const char *hint;     /* what to add to the main line's error, or NULL */
 
     Line main; /* `position` is unused, and `before` lags at `ply` until a variation needs it */

@@ -84,8 +84,10 @@ void fail_move(Replay *replay, Token token, SanStatus status) {
         centre_explain(replay->game, token.san, text_between(replay->lexer.at, replay->lexer.end),
                        message);
     /* In English games an R or a B that fails is a slip, so other languages need some evidence. */
+    char letter = token.text.data[0];
+    bool lacks_rook = letter == 'R' && !position_pieces(position, position->turn, ROOK);
     if (message->size == size &&
-        (replay->uses_t_for_rook || token.text.data[0] == 'S' || token.text.data[0] == 'P'))
+        (replay->uses_t_for_rook || lacks_rook || letter == 'S' || letter == 'P'))
         explain_language(position, token.text, message);
     fail_line(replay, FINDING_ILLEGAL_MOVE, token.text);
 }

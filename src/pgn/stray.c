@@ -7,6 +7,7 @@
 
 /* How far to look for a game's first moves, so that the search stays linear. */
 enum { LOOK_AHEAD = 256 };
+enum { LONGEST_SLIP = 7 };
 
 static Token next_plain_token(Lexer *lexer) {
     Token token;
@@ -22,6 +23,16 @@ static bool is_real_move(Token token) {
            token.san.kind != SAN_NULL;
 }
 
+/* A short word around a square, such as a move with a slip in it or with foreign letters. */
+static bool resembles_move(Token token) {
+    if (token.kind != TOKEN_UNREADABLE || token.text.size > LONGEST_SLIP)
+        return false;
+    for (size_t i = 1; i < token.text.size; i++)
+        if (is_digit(token.text.data[i]) && is_letter(token.text.data[i - 1]))
+            return true;
+    return false;
+}
+
 /* At the start of a line one numbered move makes a game, as does a move that no prose follows.
  * Within a line it takes a number and two moves. */
 static bool moves_start(const char *at, const char *end, bool starts_line,
@@ -32,6 +43,10 @@ static bool moves_start(const char *at, const char *end, bool starts_line,
     bool numbered = token.kind == TOKEN_NUMBER;
     if (numbered)
         token = lexer_next(&lexer);
+    if (numbered && starts_line && resembles_move(token)) {
+        token = next_plain_token(&lexer);
+        return is_real_move(token) || resembles_move(token);
+    }
     if (!is_real_move(token))
         return false;
     if (numbered && starts_line)

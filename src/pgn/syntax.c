@@ -10,14 +10,23 @@ size_t odd_space_size(const char *at, const char *end) {
     return is_blank ? character.size : 0;
 }
 
+static const char *past_padding(const char *at, const char *end) {
+    while (at < end && (*at == ' ' || *at == '\t'))
+        at++;
+    return at;
+}
+
 bool is_event_line(const char *at, const char *end) {
     at = skip_blanks(at, end);
-    if (!text_starts_with(text_between(at, end), "[Event \""))
+    if (!text_starts_with(text_between(at, end), "[Event"))
+        return false;
+    at = past_padding(at + strlen("[Event"), end);
+    if (at == end || *at != '"')
         return false;
     /* A lone carriage return ends the line too: chunks are cut before their line ends are mended.
      */
-    for (at += strlen("[Event \""); end - at > 1 && *at != '\n' && *at != '\r'; at++)
-        if (at[0] == '"' && at[1] == ']')
+    for (at++; at < end && *at != '\n' && *at != '\r'; at++)
+        if (*at == '"' && text_starts_with(text_between(past_padding(at + 1, end), end), "]"))
             return true;
     return false;
 }

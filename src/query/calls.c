@@ -49,9 +49,15 @@ static Node *call_position(Builder *builder, const Function *function, Node **ar
 static Node *call_after(Builder *builder, const Function *function, Node **arguments, Text source) {
     (void)function;
     Position position;
-    if (!position_after(arguments[0]->constant.text, builder->tree->options.language, &position,
-                        builder->error))
+    Text moves = arguments[0]->constant.text;
+    const Language *language = builder->tree->options.language;
+    Error fault = {0};
+    /* The letters of the games come first, but English ones are understood too. */
+    if (!position_after(moves, language, &position, &fault) &&
+        (fault.kind == ERROR_MEMORY || !position_after(moves, NULL, &position, &(Error){0}))) {
+        *builder->error = fault;
         return build_refault(builder, arguments[0]->source);
+    }
     return build_board(builder, &position, AGREE_ALL, source);
 }
 
@@ -129,7 +135,8 @@ static Node *call_move(Builder *builder, const Function *function, Node **argume
     (void)function;
     Node model = {.kind = NODE_MOVE, .source = source};
     Text text = text_trim(arguments[0]->constant.text);
-    if (san_parse(text, builder->tree->options.language, &model.san))
+    if (san_parse(text, builder->tree->options.language, &model.san) ||
+        san_parse(text, NULL, &model.san))
         return build_node(builder, &model);
     const char *advice = "write one move, such as Nf3, exd5, O-O or e8=Q";
     if (text_ends_with(text, "!") || text_ends_with(text, "?"))

@@ -189,7 +189,7 @@ static Text skip_blanks(Text rest) {
     for (bool in_comment = false; rest.size; rest = text_skip(rest, 1)) {
         if (text_starts_with(rest, "\xC2\xA0"))
             rest = text_skip(rest, 1);
-        else if (rest.data[0] == '#' || rest.data[0] == '\n')
+        else if (rest.data[0] == '#' || rest.data[0] == '\n' || rest.data[0] == '\r')
             in_comment = rest.data[0] == '#';
         else if (!in_comment && !is_space(rest.data[0]))
             break;

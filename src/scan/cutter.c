@@ -6,6 +6,7 @@
 
 #include "base/utf8.h"
 #include "pgn/game.h"
+#include "pgn/marker.h"
 #include "pgn/syntax.h"
 #include "pgn/tag_syntax.h"
 
@@ -117,14 +118,15 @@ static bool frame(Cutter *cutter, Chunk *chunk, Error *error) {
 }
 
 /* The last frame may be unfinished, and its start may have told where the one before it ends. Any
- * earlier frame is settled. */
+ * earlier frame is settled, once all is there that may show its marker to be in a variation. */
 static size_t cut_by_frames(const Chunk *chunk, size_t target) {
     size_t last = chunk->frame_count > 0 ? chunk->frames[chunk->frame_count - 1].whole.at : 0;
     if (chunk->frame_count >= 3) {
         size_t index = 1;
         while (index + 2 < chunk->frame_count && chunk->frames[index].whole.at < target)
             index++;
-        return chunk->frames[index].whole.at;
+        size_t cut = chunk->frames[index].whole.at;
+        return chunk->text.size - cut >= MARKER_REACH ? cut : 0;
     }
     if (chunk->text.size - last <= GAME_TEXT_LIMIT + PROBE_SIZE)
         return 0;

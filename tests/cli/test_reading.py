@@ -19,6 +19,7 @@ def mixture(seed):
     parts = [p.read_bytes() for p in sorted((TESTDATA / "cases").glob("*.pgn")) if "utf16" not in p.name]
     parts += [b"1. e4 e5 * 1. d4 d5 1-0 " * 40, b'[White "A"]\r\r1. e4 *\r' * 40, b'[Event "x"]\n' * 40]
     parts += [b'[Site "s"]\n[Event "x"]\n\n1. e4 Ke7 *\n' * 40]
+    parts += [b"1. e4 (1. d4 1-0 note 2. c4 * 1. e4 * " + b"$1 " * n + b") * " for n in (0, 50, 300, 400)]
     parts *= 3
     random.Random(seed).shuffle(parts)
     return b"\n".join(parts)

@@ -4,7 +4,7 @@ project(pgnq VERSION 1.0.0 DESCRIPTION "PGN database and game analysis tool" LAN
 option(PGNQ_TESTS "Build the tests" ON)
 option(PGNQ_WERROR "Treat warnings as errors" OFF)
 option(PGNQ_FUZZ "Build the fuzz targets with libFuzzer (needs clang)" OFF)
-option(PGNQ_LTO "Optimise across files in a Release build with GCC" OFF)
+option(PGNQ_LTO "Optimise across files in a Release build with GCC" ON)
 set(PGNQ_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

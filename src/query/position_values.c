@@ -70,6 +70,8 @@ static bool may_repeat(const Probe *probe) {
 }
 
 static Value get_repetitions(const Probe *probe) {
+    if (walk_halfmoves(probe->walk, probe->spot) > SEVENTY_FIVE_MOVE_PLIES)
+        return value_number((double)walk_count_repeats(probe->walk, probe->spot));
     if (!may_repeat(probe))
         return value_number(1);
     return value_number((double)history_repetitions(walk_history(probe->walk, probe->spot)));
@@ -80,7 +82,10 @@ static Value get_halfmoves(const Probe *probe) {
 }
 
 static Value get_can_claim(const Probe *probe) {
-    return value_boolean(walk_halfmoves(probe->walk, probe->spot) >= CLAIM_LEAST_HALFMOVES &&
+    uint32_t halfmoves = walk_halfmoves(probe->walk, probe->spot);
+    if (halfmoves >= FIFTY_MOVE_PLIES)
+        return value_boolean(moves_exist(board(probe)));
+    return value_boolean(halfmoves >= CLAIM_LEAST_HALFMOVES &&
                          history_can_claim(walk_history(probe->walk, probe->spot)));
 }
 

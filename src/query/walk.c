@@ -34,6 +34,7 @@ static void release(Walk *walk) {
     free(walk->main.items);
     free(walk->sides.items);
     free(walk->path);
+    free(walk->repeats);
     outline_free(&walk->outline);
     for (size_t i = 0; i < COUNT_OF(walk->moves); i++)
         buffer_free(&walk->moves[i]);
@@ -195,9 +196,9 @@ History walk_history(Walk *walk, Spot spot) {
     Game *game = walk->game;
     if (walk_is_main(walk, spot))
         return history_of(game, spot, main_position(walk, spot));
-    size_t plies = walk_ply(walk, spot);
     const Position *position = side_position(walk, spot);
-    Move *path = array_grow(walk->path, &walk->path_capacity, plies, sizeof *path);
+    size_t plies = min_size(walk_ply(walk, spot), position->halfmoves);
+    Move *path = array_grow(walk->path, &walk->path_capacity, plies + 1, sizeof *path);
     if (path)
         walk->path = path;
     else
@@ -206,7 +207,7 @@ History walk_history(Walk *walk, Spot spot) {
         return history_of(game, 0, &game->start);
     for (size_t ply = plies; ply > 0; ply--, spot = walk_parent(walk, spot))
         path[ply - 1] = walk_move(walk, spot);
-    return (History){&game->start, path, plies, position};
+    return (History){walk_position(walk, spot), path, plies, position};
 }
 
 static void load_nothing(void *source, Game *game, GameParts parts, size_t plies) {

@@ -45,6 +45,7 @@ typedef enum Known {
     KNOWN_MOVES = 1 << 5,
     KNOWN_MOVES_UCI = 1 << 6,
     KNOWN_MIRROR = 1 << 7,
+    KNOWN_REPEATS = 1 << 8,
 } Known;
 
 struct Walk {
@@ -63,6 +64,7 @@ struct Walk {
     Outline outline;
     Move *path;
     size_t path_capacity;
+    uint32_t *repeats; /* by spot */
 
     Ending ending;
     const Opening *opening;
@@ -107,9 +109,12 @@ const SideSpot *walk_side(Walk *walk, Spot spot);
 size_t walk_spot_count(Walk *walk);
 void outline_free(Outline *outline);
 
-/* These two need a board. The history is good until the next call on the walk. */
+/* These three need a board. The history is good until the next call on the walk, and may start as
+ * late as the last capture or pawn move. */
 uint32_t walk_halfmoves(Walk *walk, Spot spot);
 History walk_history(Walk *walk, Spot spot);
+/* As history_repetitions, but it counts for all spots at once, and keeps the counts. */
+size_t walk_count_repeats(Walk *walk, Spot spot);
 
 /* The game's main line with colours swapped, as a game of its own; NULL if memory runs out. */
 Game *walk_mirrored_game(Walk *walk);

@@ -73,3 +73,14 @@ A comment in a query ends at any kind of line end.
   $ echo '1. e4 *' | pgnq find -c -f query
   0
   [1]
+
+Repetitions count along a position's own line, whatever the halfmove clock says.
+
+  $ for clock in 0 147 200; do
+  >   echo "[FEN \"r3k3/8/8/8/8/8/7P/R3K3 w Q - $clock 1\"] 1. Ra2 Ra7 2. Ra1 Ra8 3. Ra2 Ra7 4. Ra1" \
+  >     '(4. Ra3 Ra8 5. Ra2 (5. Ra1) Ra7) (4. h4 Ra8 5. Ra1 Ra7 6. Ra2) Ra8 5. Ra2 *' |
+  >   pgnq export --variations -w true --at match --fields repetitions | paste -sd ' '
+  > done
+  repetitions 1 1 1 1 1 2 2 2 1 1 3 1 3 1 1 1 1 2 2 3
+  repetitions 1 1 1 1 1 2 2 2 1 1 3 1 3 1 1 1 1 2 2 3
+  repetitions 1 1 1 1 1 2 2 2 1 1 3 1 3 1 1 1 1 2 2 3

@@ -44,7 +44,7 @@ static void fill_reach(Square square) {
     Bitboard here = square_bit(square);
     Bitboard near = shift_sideways(here);
     Bitboard far = shift_sideways(near) & ~here;
-    attack_tables.sightlines[square].square = square;
+    attack_tables.sightlines[square].wide = wide_square(square);
     Bitboard row = near | here;
     attack_tables.sightlines[square].diagonal = both_ways(square, (Direction){1, 1}, 0);
     attack_tables.sightlines[square].antidiagonal = both_ways(square, (Direction){1, -1}, 0);
@@ -65,7 +65,8 @@ static void fill_lines(Square from, Direction direction) {
     Bitboard behind = 0;
     for (Square at = step(from, direction); at != NO_SQUARE; at = step(at, direction)) {
         ahead ^= square_bit(at);
-        attack_tables.passes[step_index(from, at)] = rotate_left(behind, 64U - from);
+        attack_tables.passes[step_index(wide_square(from), wide_square(at))] =
+            rotate_left(behind, 64U - from);
         attack_tables.sightlines[from].beyond[at] = ahead;
         behind |= square_bit(at);
     }

@@ -10,7 +10,7 @@ typedef struct Sightlines {
     /* On an empty board, by PieceType. In place of EMPTY, where the other side's pawns step from.
      */
     Bitboard reach[COLOR_COUNT][PIECE_TYPE_COUNT];
-    Square square;
+    size_t wide; /* the square itself, as wide_square gives it */
     Bitboard diagonal;
     Bitboard antidiagonal;
     Bitboard beyond[SQUARE_COUNT];
@@ -18,9 +18,13 @@ typedef struct Sightlines {
 
 enum { STEP_COUNT = 239 };
 
-/* The same for all steps of one length and direction: the difference on a board 16 files wide. */
-static inline size_t step_index(Square from, Square to) {
-    return STEP_COUNT / 2 + (size_t)(to + (to & 56U)) - (size_t)(from + (from & 56U));
+/* A square's number on a board 16 files wide, where a difference names one step alone. */
+static inline size_t wide_square(size_t square) {
+    return square + (square & 56);
+}
+
+static inline size_t step_index(size_t wide_from, size_t wide_to) {
+    return STEP_COUNT / 2 + wide_to - wide_from;
 }
 
 static inline Bitboard rotate_left(Bitboard set, unsigned count) {
@@ -65,9 +69,14 @@ static inline Bitboard king_attacks(Square square) {
     return piece_reach(WHITE, KING, square);
 }
 
+/* As below, for a caller that has the wide squares at hand. */
+static inline Bitboard squares_passed(unsigned from, size_t wide_from, size_t wide_to) {
+    return rotate_left(attack_tables.passes[step_index(wide_from, wide_to)], from);
+}
+
 /* The squares strictly between two on one line; none for two that share no line. */
 static inline Bitboard squares_between(Square a, Square b) {
-    return rotate_left(attack_tables.passes[step_index(a, b)], a);
+    return squares_passed(a, wide_square(a), wide_square(b));
 }
 
 /* The squares past `b`, looking from `a`; none for two that share no line. */

@@ -20,6 +20,7 @@ bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
     for (Color color = WHITE; color <= BLACK; color++)
         move->origins[color] = san_reach(san, san.piece, color);
     move->to = san.to;
+    move->wide_to = (uint8_t)wide_square(san.to);
     move->form = is_pawn    ? QUICK_PLAIN
                  : has_file ? QUICK_BY_FILE
                  : has_rank ? QUICK_BY_RANK
@@ -35,6 +36,7 @@ bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
 typedef struct Side {
     Bitboard pieces;
     const Sightlines *king;
+    Bitboard aimers; /* at least the sliders that would attack this king on an empty board */
 } Side;
 
 /* A position while a run of moves is played on it. Only the types of the pieces are kept in the
@@ -49,7 +51,9 @@ typedef struct Board {
 } Board;
 
 static inline Side side_of(const Position *position, Color color) {
-    return (Side){position->by_color[color], sightlines_from(position_king(position, color))};
+    Square king = position_king(position, color);
+    return (Side){position->by_color[color], sightlines_from(king),
+                  position_snipers(position, king, opposite(color))};
 }
 
 /* Brings the pieces and the turn up to date, for the rules in chess/. */
@@ -79,39 +83,48 @@ static inline bool origin_is_needed(const Position *position, const QuickMove *m
                                        : share_file && !(rivals & rank_squares(rank_of(from)));
 }
 
-/* The sliders that look at a king through the square `from`. */
-static inline Bitboard sliders_behind(const Position *position, const Sightlines *king,
-                                      size_t from) {
-    return king->beyond[from] &
-           ((king->reach[WHITE][BISHOP] & position_diagonal_sliders(position)) |
-            (king->reach[WHITE][ROOK] & position_straight_sliders(position)));
-}
-
-static inline bool gives_check(const Board *board, Color turn, const QuickMove *move, size_t from,
+/* `aim` is the target, if the piece would attack the king from there on an empty board. */
+static inline bool gives_check(const Side *them, const QuickMove *move, size_t from, Bitboard aim,
                                Bitboard occupied) {
-    const Sightlines *king = board->them.king;
-    Bitboard misses = (~king->reach[opposite(turn)][move->piece] & square_bit(move->to)) |
-                      (squares_between(move->to, king->square) & occupied);
-    bool check = !misses;
-    for (Bitboard behind = sliders_behind(board->position, king, from) & board->us.pieces;
-         UNLIKELY(behind);)
-        check |= !(squares_between(king->square, pop_square(&behind)) & occupied);
+    bool check =
+        (aim != 0) & !(squares_passed(move->to, move->wide_to, them->king->wide) & occupied);
+    for (Bitboard behind = them->king->beyond[from] & them->aimers; UNLIKELY(behind);) {
+        Square slider = pop_square(&behind);
+        check |= !(squares_passed(slider, wide_square(slider), them->king->wide) & occupied);
+    }
     return check;
 }
 
-static inline void move_piece(Board *board, const QuickMove *move, size_t from, Bitboard path) {
+/* Any other move is safe unless it leaves a line between its king and a slider. */
+static inline bool keeps_king_safe(Board *board, Color turn, const QuickMove *move, size_t from) {
+    if (LIKELY(!((move->piece == KING) | board->in_check)) &&
+        LIKELY(!(board->us.king->beyond[from] & board->us.aimers)))
+        return true;
+    const Position *position = board_position(board, turn);
+    if (!move_is_safe(position, (Square)from, move->to))
+        return false;
+    if (move->piece == KING) {
+        board->us.king = sightlines_from(move->to);
+        board->us.aimers = position_snipers(position, move->to, opposite(turn));
+    }
+    return true;
+}
+
+static inline void move_piece(Board *board, const QuickMove *move, size_t from, Bitboard path,
+                              Bitboard aim) {
     Position *position = board->position;
-    Square to = move->to;
-    uint8_t piece = move->piece;
+    size_t to = move->to;
+    size_t piece = move->piece;
     board->halfmoves = (board->halfmoves + 1) & (uint32_t)(int32_t)move->clock_mask;
     board->in_check = move->checks;
     board->touched |= path;
-    position->by_type[position->types[to]] ^= square_bit(to);
+    position->by_type[position->types[to]] ^= square_bit((Square)to);
     position->by_type[piece] ^= path;
     position->types[from] = EMPTY;
-    position->types[to] = piece;
-    Side mover = {board->us.pieces ^ path, board->us.king};
-    board->us = (Side){board->them.pieces & ~path, board->them.king};
+    position->types[to] = (uint8_t)piece;
+    Side mover = {board->us.pieces ^ path, board->us.king, board->us.aimers & ~path};
+    board->us =
+        (Side){board->them.pieces & ~path, board->them.king, (board->them.aimers & ~path) | aim};
     board->them = mover;
 }
 
@@ -124,29 +137,24 @@ static inline bool play_move(Board *board, Color turn, const QuickMove *move, Mo
         mover = only_unblocked(mover, move->to, occupied);
     if (UNLIKELY(!mover))
         return false;
-    Square from = first_square(mover);
+    size_t from = first_square(mover);
     Bitboard target = square_bit(move->to);
     Bitboard bad_targets =
         board->us.pieces | (board->them.pieces ^ (Bitboard)(int64_t)move->capture_mask);
-    if (UNLIKELY((target & bad_targets) | (squares_between(move->to, from) & occupied)) ||
+    if (UNLIKELY((target & bad_targets) |
+                 (squares_passed(move->to, move->wide_to, wide_square(from)) & occupied)) ||
         (UNLIKELY(move->form != QUICK_PLAIN) &&
-         !origin_is_needed(board_position(board, turn), move, from)))
+         !origin_is_needed(board_position(board, turn), move, (Square)from)))
         return false;
     occupied = (occupied ^ mover) | target;
-    if (UNLIKELY(gives_check(board, turn, move, from, occupied) != move->checks))
+    Bitboard aim = board->them.king->reach[opposite(turn)][move->piece] & target;
+    if (UNLIKELY(gives_check(&board->them, move, from, aim, occupied) != move->checks) ||
+        !keeps_king_safe(board, turn, move, from))
         return false;
-    /* Any other move is safe unless it leaves a line between its king and a slider. The first test
-     * waits for no earlier move, so a wrong guess about it is put right early. */
-    if (UNLIKELY((move->piece == KING) | board->in_check) ||
-        UNLIKELY(sliders_behind(board->position, board->us.king, from) & board->them.pieces)) {
-        if (!move_is_safe(board_position(board, turn), from, move->to))
-            return false;
-        board->us.king = move->piece == KING ? sightlines_from(move->to) : board->us.king;
-    }
-    Move normal = {from, move->to, EMPTY, MOVE_NORMAL};
-    move_piece(board, move, from, mover | target);
-    *played = normal;
+    *played = (Move){.to = move->to};
+    played->from = (Square)from;
     trace->occupied = occupied;
+    move_piece(board, move, from, mover | target, aim);
     trace->halfmoves = board->halfmoves;
     return true;
 }

@@ -13,8 +13,9 @@ typedef struct QuickMove {
     uint64_t key;                  /* the word, for whoever keeps it */
     Bitboard origins[COLOR_COUNT]; /* where the piece could stand, on an empty board */
     Square to;                     /* for castling, a CastlingSide */
-    uint8_t piece;                 /* a PieceType */
-    uint8_t form;                  /* a QuickForm */
+    uint8_t wide_to;
+    uint8_t piece; /* a PieceType */
+    uint8_t form;  /* a QuickForm */
     bool checks;
     int8_t capture_mask; /* all ones for a capture */
     int8_t clock_mask;   /* all ones unless it resets the halfmove clock */

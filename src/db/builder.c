@@ -9,7 +9,7 @@
 
 enum {
     GROUP_SIZE = 2 << 20, /* bytes of records, past which a group ends early */
-    BATCH_SIZE_A_THREAD = 4 << 20,
+    BATCH_SIZE_LIMIT = 64 << 20,
     SEGMENT_LINES_LIMIT = 1 << 28, /* bytes; keeps every count of postings within 32 bits */
     MEMORY_A_PLY = 9,              /* a posting, and room to sort it */
     MEMORY_A_GAME = 48,
@@ -34,6 +34,7 @@ struct Builder {
     IndexedGames games;
     Columns columns;
     Dictionary tag_names;
+    size_t column_memory;
     size_t tag_name_memory;
 };
 
@@ -106,8 +107,10 @@ static void free_group_writer(void *scratch) {
 static bool write_batch(Builder *builder, Error *error) {
     Jobs jobs = {builder,           builder->group_count, sizeof(GroupWriter),
                  free_group_writer, pack_group,           store_group};
-    bool written =
-        buffer_check(&builder->batch, error) && jobs_run(&jobs, builder->options.threads, error);
+    bool written = buffer_check(&builder->batch, error) &&
+                   jobs_run(&jobs, builder->options.threads, error) &&
+                   columns_settle(&builder->columns, builder->options.threads, error);
+    builder->column_memory = columns_memory(&builder->columns);
     builder->group_count = 0;
     buffer_clear(&builder->batch);
     return written;
@@ -147,7 +150,7 @@ static bool end_segment(Builder *builder, Error *error) {
                    columns_write(&builder->columns, writer, options->threads, error);
     columns_free(&builder->columns);
     dictionary_free(&builder->tag_names);
-    builder->tag_name_memory = 0;
+    builder->column_memory = builder->tag_name_memory = 0;
     written =
         written &&
         indexer_write(writer, &builder->games, options->thresholds, options->threads, error) &&
@@ -162,7 +165,7 @@ static bool end_segment(Builder *builder, Error *error) {
 /* A quarter of the memory is left for the batch, the reading of the input and the allocator. */
 static bool segment_is_full(const Builder *builder) {
     uint64_t memory = builder->games.lines.size + builder->totals.plies * MEMORY_A_PLY +
-                      builder->totals.games * MEMORY_A_GAME + builder->columns.memory +
+                      builder->totals.games * MEMORY_A_GAME + builder->column_memory +
                       builder->tag_name_memory;
     return memory >= builder->options.memory / 4 * 3 ||
            builder->totals.games == SEGMENT_GAME_LIMIT ||
@@ -179,8 +182,8 @@ static bool make_room_for_game(Builder *builder, Error *error) {
     if (builder->open_games < options->group_games &&
         builder->batch.size - group_start(builder, builder->group_count) < GROUP_SIZE)
         return true;
-    bool batch_is_full = builder->batch.size >= options->threads * BATCH_SIZE_A_THREAD ||
-                         builder->batch.size >= options->memory / 16;
+    /* By memory alone, so that the file is the same at any thread count. */
+    bool batch_is_full = builder->batch.size >= min_size(options->memory / 128, BATCH_SIZE_LIMIT);
     return end_group(builder, error) && (!batch_is_full || write_batch(builder, error));
 }
 
@@ -197,8 +200,8 @@ static bool add_game(Builder *builder, const Record *record, Error *error) {
     builder->totals.games++;
     builder->totals.plies += record->plies;
     builder->totals.invalid += line_has(line_of(record->fields[RECORD_LINE]), LINE_INVALID);
-    return buffer_check(&games->lines, error) &&
-           columns_add(&builder->columns, record->fields[RECORD_COLUMNS], error);
+    columns_add(&builder->columns, record->fields[RECORD_COLUMNS]);
+    return buffer_check(&games->lines, error);
 }
 
 bool builder_add(Builder *builder, Text records, Error *error) {

@@ -29,6 +29,7 @@ void put_column_values(Buffer *out, Game *game) {
 }
 
 static void free_draft(ColumnDraft *draft) {
+    buffer_free(&draft->waiting);
     dictionary_free(&draft->values);
     free(draft->cells);
     *draft = (ColumnDraft){0};
@@ -40,8 +41,17 @@ void columns_free(Columns *columns) {
     *columns = (Columns){0};
 }
 
-static bool add_cell(Columns *columns, ColumnDraft *draft, Text value) {
-    size_t game = columns->games;
+void columns_add(Columns *columns, Text values) {
+    Cursor in = cursor_of(values);
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        Text value = take_text(&in);
+        if (!columns->drafts[i].dropped)
+            put_text(&columns->drafts[i].waiting, value);
+    }
+}
+
+static bool add_cell(ColumnDraft *draft, Text value) {
+    size_t game = draft->count;
     uint32_t *cells = array_grow(draft->cells, &draft->capacity, game + 1, sizeof *cells);
     if (!cells)
         return false;
@@ -51,28 +61,42 @@ static bool add_cell(Columns *columns, ColumnDraft *draft, Text value) {
     if ((!game || !text_equal(draft->values.keys[number], value)) &&
         !dictionary_add(&draft->values, value, &number))
         return false;
-    cells[game] = (uint32_t)number;
-    columns->memory += sizeof *cells;
-    if (number < known)
-        return true;
-    columns->memory += value.size + VALUE_OVERHEAD;
-    draft->size += value.size;
-    if (known > VALUES_ALWAYS_KEPT + game / 4 * 3 || draft->size > COLUMN_SIZE_LIMIT) {
-        free_draft(draft);
-        draft->dropped = true;
-    }
+    cells[draft->count++] = (uint32_t)number;
+    draft->size += number == known ? value.size : 0;
     return true;
 }
 
-bool columns_add(Columns *columns, Text values, Error *error) {
-    Cursor in = cursor_of(values);
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        Text value = take_text(&in);
-        if (!columns->drafts[i].dropped && !add_cell(columns, &columns->drafts[i], value))
-            return error_memory(error);
+static bool settle_column(void *context, size_t job, void *scratch, Buffer *out, Error *error) {
+    (void)scratch;
+    (void)out;
+    /* A copy, so that neighbours share no cache line. */
+    ColumnDraft *place = &((Columns *)context)->drafts[job];
+    ColumnDraft draft = *place;
+    bool settled = !draft.waiting.failed;
+    for (Cursor in = cursor_of(buffer_text(&draft.waiting)); settled && cursor_left(&in);)
+        settled = add_cell(&draft, take_text(&in));
+    buffer_clear(&draft.waiting);
+    if (draft.values.count > VALUES_ALWAYS_KEPT + draft.count / 4 * 3 ||
+        draft.size > COLUMN_SIZE_LIMIT) {
+        free_draft(&draft);
+        draft.dropped = true;
     }
-    columns->games++;
-    return true;
+    *place = draft;
+    return settled || error_memory(error);
+}
+
+bool columns_settle(Columns *columns, size_t threads, Error *error) {
+    Jobs jobs = {.context = columns, .count = COLUMN_COUNT, .work = settle_column};
+    return jobs_run(&jobs, threads, error);
+}
+
+size_t columns_memory(const Columns *columns) {
+    size_t memory = 0;
+    for (const ColumnDraft *draft = columns->drafts; draft < columns->drafts + COLUMN_COUNT;
+         draft++)
+        memory += draft->count * sizeof *draft->cells + draft->size +
+                  draft->values.count * VALUE_OVERHEAD;
+    return memory;
 }
 
 /* How many bytes a value's number takes. A segment has too few games to need four. */
@@ -115,12 +139,12 @@ static bool pack_column(void *context, size_t job, void *state, Buffer *out, Err
     /* The low bytes of all games, then the next ones, which compress far better by themselves. */
     buffer_clear(&scratch->block);
     for (size_t byte = 0; byte < cell_size(draft->values.count); byte++) {
-        char *room = buffer_room(&scratch->plain, columns->games);
+        char *room = buffer_room(&scratch->plain, draft->count);
         if (!room)
             return error_memory(error);
-        for (size_t game = 0; game < columns->games; game++)
+        for (size_t game = 0; game < draft->count; game++)
             room[game] = (char)(draft->cells[game] >> (8 * byte));
-        scratch->plain.size = columns->games;
+        scratch->plain.size = draft->count;
         put_packed(&scratch->packer, &scratch->block, &scratch->plain);
     }
     put_buffer(out, &scratch->block);

@@ -15,8 +15,10 @@ enum { COLUMN_COUNT = 9 };
 void put_column_values(Buffer *out, Game *game);
 
 typedef struct ColumnDraft {
+    Buffer waiting; /* the values of the games after `count`, as texts */
     Dictionary values;
     uint32_t *cells; /* by game */
+    size_t count;
     size_t capacity;
     size_t size;  /* of the values, in bytes */
     bool dropped; /* nearly every game has a value of its own, so it would spare nothing */
@@ -25,12 +27,14 @@ typedef struct ColumnDraft {
 /* A zeroed one is empty and ready. */
 typedef struct Columns {
     ColumnDraft drafts[COLUMN_COUNT];
-    size_t games;
-    size_t memory; /* about how many bytes it takes */
 } Columns;
 
 void columns_free(Columns *columns);
-bool columns_add(Columns *columns, Text values, Error *error);
+void columns_add(Columns *columns, Text values);
+/* Looks up the values that were added: column by column, which keeps each one in the cache. */
+bool columns_settle(Columns *columns, size_t threads, Error *error);
+/* These two go by the games that are settled. The memory is in bytes, roughly. */
+size_t columns_memory(const Columns *columns);
 bool columns_write(const Columns *columns, SegmentWriter *writer, size_t threads, Error *error);
 
 /* It has no blocks if the segment has no column for this tag. */

@@ -4,7 +4,7 @@
 #include <zstd_errors.h>
 
 enum {
-    LEVEL = 3,
+    LEVEL = 1,
     PLAIN_LIMIT = 512 << 20, /* more than a block can hold of even the largest game */
     RATIO_LIMIT = 1 << 15,   /* four bytes of a frame stand for 128 KiB at most */
     LEAST_WORTH_PACKING = 32,

@@ -5,6 +5,38 @@
 #include "base/array.h"
 #include "base/hash.h"
 
+enum { SHORT_TEXT_SIZE = 16 };
+
+/* Every byte of a short text, some of them twice. With its size, that tells it from any other. */
+typedef struct ShortText {
+    uint64_t first;
+    uint64_t last;
+} ShortText;
+
+static ShortText short_text_of(Text text) {
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    if (text.size >= 8)
+        return (ShortText){load_word(bytes), load_word(bytes + text.size - 8)};
+    if (text.size >= 4) {
+        uint32_t halves[2];
+        memcpy(&halves[0], bytes, 4);
+        memcpy(&halves[1], bytes + text.size - 4, 4);
+        return (ShortText){halves[0], halves[1]};
+    }
+    if (text.size == 0)
+        return (ShortText){0, 0};
+    return (ShortText){bytes[0] | (uint64_t)bytes[text.size / 2] << 8, bytes[text.size - 1]};
+}
+
+/* Never stored, so it can be quicker than hash_text: most keys are short, and take two rounds. */
+static uint64_t hash_key(Text key) {
+    uint64_t hash = key.size * HASH_GOLDEN;
+    for (; key.size > SHORT_TEXT_SIZE; key = text_skip(key, 8))
+        hash = hash_mix(hash + load_word(key.data));
+    ShortText rest = short_text_of(key);
+    return hash_mix(hash_mix(hash + rest.first) + rest.last) >> 32;
+}
+
 /* The slot that holds `key`, or the free one where it belongs. */
 static uint64_t *slot_for(const Dictionary *dictionary, Text key, uint64_t hash) {
     for (size_t at = hash;; at++) {
@@ -35,7 +67,7 @@ static bool double_slots(Dictionary *dictionary) {
 }
 
 bool dictionary_find(const Dictionary *dictionary, Text key, size_t *number) {
-    uint64_t slot = dictionary->count ? *slot_for(dictionary, key, hash_text(key) >> 32) : 0;
+    uint64_t slot = dictionary->count ? *slot_for(dictionary, key, hash_key(key)) : 0;
     if (slot)
         *number = (uint32_t)slot - 1;
     return slot != 0;
@@ -44,7 +76,7 @@ bool dictionary_find(const Dictionary *dictionary, Text key, size_t *number) {
 bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
     if (2 * dictionary->count >= dictionary->slot_count && !double_slots(dictionary))
         return false;
-    uint64_t hash = hash_text(key) >> 32;
+    uint64_t hash = hash_key(key);
     uint64_t *slot = slot_for(dictionary, key, hash);
     if (*slot == 0) {
         Text *keys = array_grow(dictionary->keys, &dictionary->capacity, dictionary->count + 1,

@@ -62,6 +62,14 @@ static inline uint64_t simd_in_set(Simd simd, const char *at, const ByteSet *set
     return mask;
 }
 
+static inline uint64_t simd_past_ascii(Simd simd, const char *at) {
+#ifdef __x86_64__
+    if (simd == SIMD_VECTOR)
+        return vector_past_ascii(at);
+#endif
+    return simd_in_set(simd, at, &(const ByteSet){0});
+}
+
 /* The mask must not be 0. */
 static inline unsigned mask_first(uint64_t mask) {
     return (unsigned)__builtin_ctzll(mask);

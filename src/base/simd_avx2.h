@@ -23,6 +23,10 @@ SIMD_TARGET static inline uint64_t vector_equal(const char *at, char c) {
                        _mm256_cmpeq_epi8(vector_load(at + 32), wanted));
 }
 
+SIMD_TARGET static inline uint64_t vector_past_ascii(const char *at) {
+    return vector_mask(vector_load(at), vector_load(at + 32));
+}
+
 /* A byte past ASCII looks up row 0, and has no bit to miss there. */
 SIMD_TARGET static inline __m256i vector_members(__m256i bytes, __m256i rows) {
     __m256i powers = _mm256_set_epi64x(0, (int64_t)UINT64_C(0x8040201008040201), 0,

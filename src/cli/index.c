@@ -83,7 +83,7 @@ static void say_added(Run *run, Totals added, const char *name) {
 
 static bool build(Run *run, const IndexSettings *settings, const char *path, UpdateMode mode,
                   Totals *added, Error *error) {
-    BuildOptions build_options = BUILD_OPTIONS_DEFAULT;
+    BuildOptions build_options = build_options_default();
     build_options.threads = run->scan.threads;
     build_options.memory = settings->memory;
     Update *update = update_open(path, settings->path, mode, &build_options, error);

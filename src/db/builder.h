@@ -14,14 +14,12 @@ typedef struct BuildOptions {
 
 enum { BUILD_USUAL_MEMORY = 1 << 30 };
 
-#define BUILD_OPTIONS_DEFAULT                                                                      \
-    {                                                                                              \
-        .threads = 1, .memory = BUILD_USUAL_MEMORY, .group_games = 512, .thresholds = {            \
-            64,                                                                                    \
-            128,                                                                                   \
-            5                                                                                      \
-        }                                                                                          \
-    }
+static inline BuildOptions build_options_default(void) {
+    return (BuildOptions){.threads = 1,
+                          .memory = BUILD_USUAL_MEMORY,
+                          .group_games = 512,
+                          .thresholds = {.common_pawns = 64, .popular = 512, .bundle_bits = 5}};
+}
 
 typedef struct Builder Builder;
 

@@ -32,7 +32,6 @@ static inline Span span_of(const Framing *framing, const char *start, const char
 static inline void survey(Simd simd, Chunk *chunk) {
     char *text = chunk->text.data;
     size_t size = chunk->text.size;
-    const ByteSet past_ascii = {0};
     uint64_t wide = 0;
     size_t lines = 0;
     for (size_t at = 0; at < size; at += SIMD_BLOCK) {
@@ -41,7 +40,7 @@ static inline void survey(Simd simd, Chunk *chunk) {
             for (returns &= ~simd_equal(simd, text + at + 1, '\n'); returns; returns &= returns - 1)
                 text[at + mask_first(returns)] = '\n';
         lines += mask_count(simd_equal(simd, text + at, '\n'));
-        wide |= simd_in_set(simd, text + at, &past_ascii);
+        wide |= simd_past_ascii(simd, text + at);
     }
     chunk->line_count = lines;
     chunk->is_ascii = wide == 0;
@@ -176,6 +175,8 @@ static inline uint64_t find_signs(Simd simd, const Framer *framer, const char *b
     *comments = mask_spans(simd_equal(simd, block, '{'), simd_equal(simd, block, '}'), in_comment);
     if (*comments)
         signs &= ~*comments | (simd_equal(simd, block, '[') & simd_equal(simd, block + 1, 'E'));
+    if (!signs)
+        return 0;
     uint64_t letters = simd_equal(simd, block, 'O');
     return signs & ~(letters << 1 & letters >> 1);
 }

@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 
+/* Blocks overlap, so that a short word ends in the block where it starts. */
+enum { STRIDE = SIMD_BLOCK - 8 };
 enum { MOST_MOVES_IN_BLOCK = SIMD_BLOCK / 2, BATCH_SIZE = 192 };
 
 typedef struct Batch {
@@ -50,19 +52,22 @@ __attribute__((noinline)) static const QuickMove *find_move(Quick *quick, Text w
     return &quick->moves[quick->move_count];
 }
 
-/* The words of a block as a mask, and how many of its bytes can be used. */
-static inline uint64_t find_words(Simd simd, const Quick *quick, const char *block, size_t *size,
-                                  QuickRun *run) {
-    uint64_t words = simd_in_set(simd, block, &quick->word_bytes) & mask_prefix(*size);
+/* What the last block leaves open. */
+typedef struct Carry {
+    bool in_comment;
+    uint64_t in_word; /* 0 or 1 */
+} Carry;
+
+/* The bytes of words in the first `size` of a block. */
+static inline uint64_t find_words(Simd simd, const Quick *quick, const char *block, size_t size,
+                                  Carry *carry, QuickRun *run) {
+    uint64_t words = simd_in_set(simd, block, &quick->word_bytes) & mask_prefix(size);
     uint64_t openers = simd_equal(simd, block, '{') & words;
-    if (!openers)
+    if (!openers && !carry->in_comment)
         return words;
     uint64_t closers = simd_equal(simd, block, '}') & words;
-    bool open = false;
-    uint64_t comments = mask_spans(openers, closers, &open);
-    /* The next block starts at a comment that does not close in this one. */
-    if (open)
-        *size = mask_first(comments & ~(closers ? UINT64_MAX >> __builtin_clzll(closers) : 0));
+    uint64_t comments = mask_spans(openers, closers, &carry->in_comment);
+    carry->in_comment = (comments & ~closers) >> (STRIDE - 1) & 1;
     run->skipped = true;
     return words & ~comments;
 }
@@ -86,28 +91,38 @@ static inline bool gather_word(Quick *quick, Batch *batch, size_t *count, Text w
     return true;
 }
 
+/* Past the comments that follow the last word, but not into one that is never closed. */
+static const char *past_last_comment(const char *at, const char *end) {
+    while (end > at && end[-1] != '}')
+        end--;
+    return end;
+}
+
 /* Gathers about `wanted` moves. False if it stops at something else. */
 static inline bool gather(Simd simd, Quick *quick, Lexer *lexer, QuickRun *run, size_t wanted,
                           Batch *batch) {
     size_t count = 0;
-    const char *at = lexer->at;
-    bool going = true;
-    while (going && count < wanted) {
-        const char *block = at;
-        size_t size = min_size((size_t)(lexer->end - block), SIMD_BLOCK);
-        uint64_t words = find_words(simd, quick, block, &size, run);
-        uint64_t starts = words & ~(words << 1);
-        uint64_t ends = ~words & words << 1;
-        for (; ends; ends &= ends - 1, starts &= starts - 1) {
-            Text word = {block + mask_first(starts), mask_first(ends) - mask_first(starts)};
-            if (UNLIKELY(!gather_word(quick, batch, &count, word, lexer->language)))
-                break;
+    Text word = {lexer->at, 0};
+    Carry carry = {0};
+    const char *block = lexer->at;
+    for (const char *end = lexer->end; block < end && count < wanted; block += STRIDE) {
+        uint64_t words = find_words(simd, quick, block, (size_t)(end - block), &carry, run);
+        uint64_t starts = words & ~(words << 1 | carry.in_word) & mask_prefix(STRIDE);
+        carry.in_word = words >> (STRIDE - 1) & 1;
+        for (; starts; starts &= starts - 1) {
+            unsigned start = mask_first(starts);
+            word = (Text){block + start, mask_first(~(words >> start) | UINT64_C(1) << 8)};
+            if (UNLIKELY(!gather_word(quick, batch, &count, word, lexer->language))) {
+                batch->count = count;
+                lexer->at = word.data;
+                return false;
+            }
         }
-        at = block + (starts ? mask_first(starts) : size);
-        going = !ends && at > block && at < lexer->end;
     }
+    bool going = block < lexer->end;
     batch->count = count;
-    lexer->at = at;
+    lexer->at =
+        going ? word.data + word.size : past_last_comment(word.data + word.size, lexer->end);
     return going;
 }
 

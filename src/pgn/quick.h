@@ -1,5 +1,5 @@
 /* The fast path through a main line. It plays ordinary moves in standard SAN, passes their numbers
- * and short comments, and stops at anything else, for the replay to read with the lexer. It takes
+ * and comments, and stops at anything else, for the replay to read with the lexer. It takes
  * only what the replay would take without a finding, so where it stops never shows. */
 #ifndef PGNQ_PGN_QUICK_H
 #define PGNQ_PGN_QUICK_H

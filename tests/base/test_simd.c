@@ -10,6 +10,8 @@ static void assert_masks(Simd simd, const char *block, const ByteSet *set, const
                   << i;
     }
     assert_int_equal(simd_equal(simd, block, block[0]), equal);
+    assert_int_equal(simd_past_ascii(simd, block),
+                     simd_in_set(SIMD_PORTABLE, block, &(const ByteSet){0}));
     assert_int_equal(simd_in_set(simd, block, set), in_set);
 }
 

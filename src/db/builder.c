@@ -1,6 +1,9 @@
 #include "db/builder.h"
 
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/array.h"
 #include "db/column.h"
@@ -38,12 +41,23 @@ struct Builder {
     size_t tag_name_memory;
 };
 
+/* Each stage frees what the next one needs. Handing it back to the system in between would mean
+ * having every page cleared again. */
+static void keep_freed_memory(uint64_t memory) {
+#ifdef __GLIBC__
+    (void)mallopt(M_MMAP_THRESHOLD, (int)min_size(memory / 256, 32 << 20));
+    (void)mallopt(M_TRIM_THRESHOLD, (int)min_size(memory / 4, 1 << 30));
+#endif
+    (void)memory;
+}
+
 Builder *builder_create(Store *store, Text catalog, const BuildOptions *options, Error *error) {
     Builder *builder = calloc(1, sizeof *builder);
     if (!builder) {
         error_memory(error);
         return NULL;
     }
+    keep_freed_memory(options->memory);
     builder->options = *options;
     builder->writer.store = store;
     buffer_add_text(&builder->writer.catalog, catalog);

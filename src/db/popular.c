@@ -5,7 +5,7 @@
 #include "db/jobs.h"
 #include "db/ledger.h"
 
-enum { JOB_GAMES = 65536, BLOCK_POSITIONS = 32 };
+enum { JOB_GAMES = 32768, BLOCK_POSITIONS = 32 };
 
 typedef struct Counting {
     const IndexedGames *games;

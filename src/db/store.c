@@ -11,7 +11,8 @@
 enum {
     APPLICATION_ID = 0x70676E71, /* "pgnq" */
     CHECKSUM_SIZE = 4,
-    TRANSACTION_SIZE = 4 << 20, /* readers wait while one is written */
+    TRANSACTION_SIZE = 4 << 20,       /* readers wait while one is written */
+    NEW_TRANSACTION_SIZE = 256 << 10, /* so short that the other threads need not wait for it */
     PATIENCE_MILLISECONDS = 60 * 1000,
 };
 
@@ -20,6 +21,7 @@ struct Store {
     pthread_mutex_t reading;
     ErrorKind fault; /* what a failure of the file is to our caller */
     Buffer waiting;  /* blocks that are not yet written: each a number and a text */
+    bool is_new;     /* it has no journal to flush, and no readers */
     BlockId next;    /* for the next block that is added */
 };
 
@@ -115,6 +117,7 @@ static bool check_identity(Store *store, Error *error) {
 
 static bool lay_out(Store *store, Error *error) {
     store->fault = ERROR_OUTPUT;
+    store->is_new = true;
     Buffer statements = {0};
     /* Vacuuming gives back the room that a failed append took. */
     buffer_printf(&statements,
@@ -275,7 +278,8 @@ static bool write_waiting(Store *store, Error *error) {
 
 bool store_add(Store *store, Text block, Error *error) {
     queue(store, store->next++, block);
-    return store->waiting.size < TRANSACTION_SIZE || write_waiting(store, error);
+    return store->waiting.size < (store->is_new ? NEW_TRANSACTION_SIZE : TRANSACTION_SIZE) ||
+           write_waiting(store, error);
 }
 
 bool store_publish(Store *store, Text catalog, Error *error) {

@@ -22,7 +22,7 @@ foreach(script ${scripts})
   endif()
   add_test(NAME cli.${name} COMMAND ${PGNQ_PYTHON} ${command}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(cli.${name} PROPERTIES LABELS cli TIMEOUT 300 ENVIRONMENT "${environment}")
+  set_tests_properties(cli.${name} PROPERTIES LABELS cli TIMEOUT 200 ENVIRONMENT "${environment}")
 endforeach()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PGNQ_SANITIZE AND NOT CMAKE_CROSSCOMPILING)

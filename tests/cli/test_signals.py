@@ -46,7 +46,7 @@ class Signals(CliTest):
         self.stop("index", "-o", "new.pgnq")
 
     def test_sort_and_split(self):
-        self.stop("sort", "--by", "White", "-o", "out")
+        self.stop("sort", "--by", "White", "--memory", "8K", "-o", "out", stdin=GAMES * 8)
         self.stop("split", "--by", "White", "-o", "players", named_temporary=False)
 
     def test_a_spooled_database(self):

@@ -1,11 +1,9 @@
 import os
 import random
-import signal
-import subprocess
 import unittest
 
 from games import game, line, values
-from harness import PGNQ, CliTest
+from harness import CliTest
 
 
 class Sort(CliTest):
@@ -71,15 +69,6 @@ class Sort(CliTest):
                              stdin=game(line(30)) * 5000, env=env, status=2)
         self.assertIn(b"TMPDIR", done.stderr)
         self.assertEqual(os.listdir(self.folder), [])
-
-    def test_an_interrupt_leaves_no_file(self):
-        command = [PGNQ, "sort", "--by", "Round", "--memory", "8K", "-o", "out.pgn"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=self.folder, env=self.env) as sort:
-            sort.stdin.write(game(line(30)).encode() * 30_000)
-            sort.stdin.flush()
-            sort.send_signal(signal.SIGINT)
-            self.assertEqual(sort.wait(), -signal.SIGINT)
-        self.assertEqual(os.listdir(self.folder) + os.listdir(self.temporary), [])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 #include "base/decimal.h"
-#include "base/escape.h"
 #include "query/value_rows.h"
 
 void value_write(Buffer *out, Value value) {
@@ -9,15 +8,6 @@ void value_write(Buffer *out, Value value) {
         decimal_write(out, value.number);
     else if (value.type == VALUE_TEXT)
         buffer_add_text(out, value.text);
-}
-
-void value_write_json(Buffer *out, Value value) {
-    if (value.type == VALUE_MISSING)
-        buffer_add(out, "null");
-    else if (value.type == VALUE_TEXT)
-        escape_json(out, value.text);
-    else
-        value_write(out, value);
 }
 
 const ValueInfo *value_at(size_t index) {

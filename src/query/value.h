@@ -35,7 +35,6 @@ static inline Value value_text(Text text) {
 /* Appends nothing, "true" or "false", a number with up to six decimals (which is JSON too), or the
  * text as it is. */
 void value_write(Buffer *out, Value value);
-void value_write_json(Buffer *out, Value value);
 
 /* What a value or a condition depends on. */
 typedef enum Read {

@@ -12,6 +12,8 @@ typedef struct Arena {
 
 /* `size` zeroed bytes, aligned for any type, or NULL. */
 void *arena_allocate(Arena *arena, size_t size);
+/* Likewise, but not zeroed, and with an alignment that divides that of any type. */
+void *arena_take(Arena *arena, size_t size, size_t alignment);
 /* A copy with a zero after it, or NULL. */
 char *arena_copy(Arena *arena, Text text);
 /* Forgets every allocation and keeps one block, so that steady use allocates nothing. */

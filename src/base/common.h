@@ -10,6 +10,8 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* For a rare path that a hot function calls. */
+#define NOT_INLINED __attribute__((noinline))
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
 static inline size_t min_size(size_t a, size_t b) {

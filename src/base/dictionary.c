@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 
-enum { SHORT_TEXT_SIZE = 16 };
+enum { SHORT_TEXT_SIZE = 16, BATCH_KEYS = 64 };
 
 /* Every byte of a short text, some of them twice. With its size, that tells it from any other. */
 typedef struct ShortText {
@@ -32,7 +32,7 @@ static ShortText short_text_of(Text text) {
 static uint64_t hash_key(Text key) {
     uint64_t hash = key.size * HASH_GOLDEN;
     for (; key.size > SHORT_TEXT_SIZE; key = text_skip(key, 8))
-        hash = hash_mix(hash + load_word(key.data));
+        hash = (hash + load_word(key.data) + (hash >> 32)) * HASH_GOLDEN;
     ShortText rest = short_text_of(key);
     return hash_mix(hash_mix(hash + rest.first) + rest.last) >> 32;
 }
@@ -73,10 +73,9 @@ bool dictionary_find(const Dictionary *dictionary, Text key, size_t *number) {
     return slot != 0;
 }
 
-bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
+static bool add_hashed(Dictionary *dictionary, Text key, uint64_t hash, size_t *number) {
     if (2 * dictionary->count >= dictionary->slot_count && !double_slots(dictionary))
         return false;
-    uint64_t hash = hash_key(key);
     uint64_t *slot = slot_for(dictionary, key, hash);
     if (*slot == 0) {
         Text *keys = array_grow(dictionary->keys, &dictionary->capacity, dictionary->count + 1,
@@ -91,6 +90,43 @@ bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
         *slot = hash << 32 | dictionary->count;
     }
     *number = (uint32_t)*slot - 1;
+    return true;
+}
+
+bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
+    return add_hashed(dictionary, key, hash_key(key), number);
+}
+
+/* A look-up reads a slot, which leads to a key, which leads to its bytes. This asks for each of the
+ * three for all the keys in turn, so that the waits overlap. */
+static void fetch_ahead(const Dictionary *dictionary, const uint64_t *hashes, size_t count) {
+    const Text *likely[BATCH_KEYS];
+    size_t mask = dictionary->slot_count - 1;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&dictionary->slots[hashes[i] & mask]);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t home = dictionary->slots[hashes[i] & mask];
+        uint64_t next = dictionary->slots[(hashes[i] + 1) & mask];
+        uint32_t number = (uint32_t)(home >> 32 == hashes[i] ? home : next);
+        likely[i] = &dictionary->keys[number - (number > 0)];
+        __builtin_prefetch(likely[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(likely[i]->data);
+}
+
+bool dictionary_add_all(Dictionary *dictionary, const Text *keys, size_t count, size_t *numbers) {
+    for (size_t start = 0; start < count; start += BATCH_KEYS) {
+        uint64_t hashes[BATCH_KEYS];
+        size_t batch = min_size(count - start, BATCH_KEYS);
+        for (size_t i = 0; i < batch; i++)
+            hashes[i] = hash_key(keys[start + i]);
+        if (dictionary->count > 0)
+            fetch_ahead(dictionary, hashes, batch);
+        for (size_t i = 0; i < batch; i++)
+            if (!add_hashed(dictionary, keys[start + i], hashes[i], &numbers[start + i]))
+                return false;
+    }
     return true;
 }
 

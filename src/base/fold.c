@@ -22,11 +22,19 @@ static const struct {
     uint32_t code;
     char letters[3];
 } ligatures[] = {
-    {0xC6, "AE"},   {0xDE, "Th"},   {0xDF, "ss"},  {0xE6, "ae"},  {0xFE, "th"},   {0x132, "IJ"},
-    {0x133, "ij"},  {0x152, "OE"},  {0x153, "oe"}, {0x1C4, "DZ"}, {0x1C5, "Dz"},  {0x1C6, "dz"},
-    {0x1C7, "LJ"},  {0x1C8, "Lj"},  {0x1C9, "lj"}, {0x1CA, "NJ"}, {0x1CB, "Nj"},  {0x1CC, "nj"},
-    {0x1E2, "AE"},  {0x1E3, "ae"},  {0x1FC, "AE"}, {0x1FD, "ae"}, {0x1E9E, "SS"}, {0xFB00, "ff"},
-    {0xFB01, "fi"}, {0xFB02, "fl"},
+    {0xC6, "AE"},   {0xDE, "Th"},
+    {0xDF, "ss"},   {0xE6, "ae"},
+    {0xFE, "th"},   {0x132, "IJ"},
+    {0x133, "ij"},  {0x152, "OE"},
+    {0x153, "oe"},  {0x1C4, "DZ"},
+    {0x1C5, "Dz"},  {0x1C6, "dz"},
+    {0x1C7, "LJ"},  {0x1C8, "Lj"},
+    {0x1C9, "lj"},  {0x1CA, "NJ"},
+    {0x1CB, "Nj"},  {0x1CC, "nj"},
+    {0x1E2, "AE"},  {0x1E3, "ae"},
+    {0x1FC, "AE"},  {0x1FD, "ae"},
+    {0x1E9E, "SS"}, {0xFB00, "ff"},
+    {0xFB01, "fi"}, {FOLD_LAST_LETTER, "fl"},
 };
 
 /* Capitals from `first` to `last`, `step` apart, whose small letters lie `offset` further on. */
@@ -43,8 +51,7 @@ static bool is_combining(uint32_t code) {
     return code >= 0x300 && code <= 0x36F;
 }
 
-/* The ASCII letters that stand for a character, or none. */
-static Text plain_letters(uint32_t code) {
+Text fold_letter(uint32_t code) {
     const char *letter = ".";
     if (code - LATIN_FIRST < sizeof latin - 1)
         letter = &latin[code - LATIN_FIRST];
@@ -70,7 +77,7 @@ static void fold(Buffer *out, Text text, bool lower) {
     const char *end = text_end(text);
     for (const char *at = text.data; at != end;) {
         Character character = utf8_read(at, end);
-        Text plain = character.code < 0x80 ? (Text){at, 1} : plain_letters(character.code);
+        Text plain = character.code < 0x80 ? (Text){at, 1} : fold_letter(character.code);
         for (size_t i = 0; i < plain.size; i++)
             buffer_add_char(out, (char)(lower ? to_lower(plain.data[i]) : plain.data[i]));
         if (plain.size == 0 && !is_combining(character.code))

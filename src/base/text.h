@@ -71,6 +71,14 @@ static inline bool text_starts_with(Text text, const char *prefix) {
     return size == 0 || (text.size >= size && memcmp(text.data, prefix, size) == 0);
 }
 
+/* Takes `prefix` off `rest`, if that starts with it. */
+static inline bool text_take(Text *rest, const char *prefix) {
+    if (!text_starts_with(*rest, prefix))
+        return false;
+    *rest = text_skip(*rest, strlen(prefix));
+    return true;
+}
+
 static inline bool text_ends_with(Text text, const char *suffix) {
     size_t size = strlen(suffix);
     return size == 0 ||

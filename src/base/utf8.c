@@ -78,11 +78,8 @@ static size_t code_width(uint32_t code) {
 
 size_t utf8_width(Text text) {
     size_t width = 0;
-    while (text.size) {
-        Character character = utf8_read(text.data, text_end(text));
-        width += code_width(character.code);
-        text = text_skip(text, character.size);
-    }
+    while (text.size)
+        width += code_width(utf8_take(&text));
     return width;
 }
 

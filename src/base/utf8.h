@@ -17,6 +17,15 @@ static inline Character utf8_read(const char *at, const char *end) {
     return (uint8_t)*at < 0x80 ? (Character){(uint8_t)*at, 1, true} : utf8_read_wide(at, end);
 }
 
+/* Takes the first character off `rest`, and returns its code, or 0 if there is none. */
+static inline uint32_t utf8_take(Text *rest) {
+    if (rest->size == 0)
+        return 0;
+    Character character = utf8_read(rest->data, text_end(*rest));
+    *rest = text_skip(*rest, character.size);
+    return character.code;
+}
+
 bool text_is_ascii(Text text);
 bool utf8_is_valid(Text text);
 /* How many characters. */

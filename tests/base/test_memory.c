@@ -11,14 +11,14 @@ static void a_buffer_writes_numbers(void **state) {
     (void)state;
     Buffer out = {0};
     assert_string_equal(buffer_string(&out), "");
-    buffer_add_signed(&out, INT64_MIN);
+    buffer_add_unsigned(&out, UINT64_MAX);
     buffer_add_repeated(&out, ' ', 2);
     buffer_add_unsigned(&out, 0);
     buffer_printf(&out, " %s ", "and");
     buffer_add_count(&out, 1, "game");
     buffer_add_char(&out, ' ');
     buffer_add_count(&out, 1234567, "move");
-    assert_string_equal(buffer_string(&out), "-9223372036854775808  0 and 1 game 1,234,567 moves");
+    assert_string_equal(buffer_string(&out), "18446744073709551615  0 and 1 game 1,234,567 moves");
     buffer_free(&out);
 }
 
@@ -60,7 +60,7 @@ static void an_arena_gives_aligned_zeros_after_reuse(void **state) {
     for (int round = 0; round < 3; round++) {
         const char *first = arena_copy(&arena, (Text){"abc", 2});
         for (int i = 0; i < 30; i++) {
-            size_t size = 1 + random_below(&random, i % 10 ? 3000 : 100000);
+            size_t size = 1 + random_below(&random, i % 10 ? 3000 : 5000000);
             char *bytes = arena_allocate(&arena, size);
             assert_int_equal((uintptr_t)bytes % alignof(max_align_t), 0);
             assert_int_equal(bytes[0] | bytes[size / 2] | bytes[size - 1], 0);
@@ -94,6 +94,25 @@ static void a_dictionary_numbers_keys_in_the_order_seen(void **state) {
     dictionary_free(&dictionary);
 }
 
+static void a_dictionary_takes_many_keys_as_it_takes_one(void **state) {
+    (void)state;
+    static const char letters[] = "the quick brown fox jumps over the lazy dog, and then the cat";
+    Random random = {2};
+    Text keys[500];
+    size_t numbers[COUNT_OF(keys)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        keys[i] = (Text){letters + random_below(&random, 20), random_below(&random, 40)};
+    Dictionary many = {0};
+    Dictionary single = {0};
+    assert_true(dictionary_add_all(&many, keys, COUNT_OF(keys), numbers));
+    for (size_t i = 0, number = 0; i < COUNT_OF(keys); i++) {
+        assert_true(dictionary_add(&single, keys[i], &number));
+        assert_int_equal(numbers[i], number);
+    }
+    dictionary_free(&many);
+    dictionary_free(&single);
+}
+
 static void an_error_names_the_place_and_the_cause(void **state) {
     (void)state;
     Error error;
@@ -112,6 +131,7 @@ int main(void) {
         cmocka_unit_test(an_array_keeps_its_items_and_refuses_an_overflow),
         cmocka_unit_test(an_arena_gives_aligned_zeros_after_reuse),
         cmocka_unit_test(a_dictionary_numbers_keys_in_the_order_seen),
+        cmocka_unit_test(a_dictionary_takes_many_keys_as_it_takes_one),
         cmocka_unit_test(an_error_names_the_place_and_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

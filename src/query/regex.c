@@ -8,6 +8,7 @@
 #include "base/escape.h"
 #include "base/fold.h"
 #include "base/utf8.h"
+#include "query/regex_fold.h"
 
 enum {
     MATCH_LIMIT = 10 * 1000 * 1000,
@@ -42,9 +43,22 @@ static bool library_error(Error *error, ErrorKind kind, int code) {
     return error_set(error, kind, "%s", (const char *)message);
 }
 
+static pcre2_code *compile(Text pattern, int *code, size_t *fault) {
+    uint32_t flags = PCRE2_CASELESS | PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C;
+    return pcre2_compile((PCRE2_SPTR)(pattern.size ? pattern.data : ""), pattern.size, flags, code,
+                         fault, NULL);
+}
+
+/* Folding moves a fault, so its place is taken from the pattern as it was typed. */
+static size_t place_of_fault(Text pattern) {
+    int code = 0;
+    size_t fault = 0;
+    pcre2_code_free(compile(pattern, &code, &fault));
+    return min_size(fault, pattern.size);
+}
+
 static bool prepare(Regex *regex, Text pattern, size_t *fault, Error *error) {
-    fold_accents(&regex->pattern, pattern);
-    const char *folded = buffer_string(&regex->pattern);
+    regex_fold(&regex->pattern, pattern);
     if (!buffer_check(&regex->pattern, error))
         return false;
     if (is_plain_word(buffer_text(&regex->pattern))) {
@@ -53,12 +67,9 @@ static bool prepare(Regex *regex, Text pattern, size_t *fault, Error *error) {
         return true;
     }
     int code = 0;
-    PCRE2_SIZE offset = 0;
-    uint32_t flags = PCRE2_CASELESS | PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C;
-    regex->code =
-        pcre2_compile((PCRE2_SPTR)folded, regex->pattern.size, flags, &code, &offset, NULL);
+    regex->code = compile(buffer_text(&regex->pattern), &code, fault);
     if (!regex->code) {
-        *fault = min_size(offset, pattern.size);
+        *fault = place_of_fault(pattern);
         return library_error(error, ERROR_USAGE, code);
     }
     /* Without a JIT, the interpreter gives the same answers. */

@@ -6,12 +6,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A database's jobs can be over in microseconds, and waking a thread takes longer than that. So a
+ * thread polls first, for some tens of microseconds, unless that keeps another from its core. */
+enum { POLLS_BEFORE_SLEEP = 1000 };
+
 struct Pipeline {
     const PipelineStages *stages;
     size_t slot_count;
+    int polls;
     pthread_mutex_t lock; /* guards all that follows; never held during a stage */
     pthread_cond_t changed;
-    uint64_t changes;
+    _Atomic uint64_t changes; /* also read without the lock */
     uint64_t taken;
     uint64_t finished;
     uint64_t gates[PIPELINE_GATES]; /* the job that each one waits for */
@@ -35,7 +40,21 @@ size_t pipeline_slot_count(size_t threads) {
     return threads == 1 ? 1 : 3 * threads;
 }
 
+/* Not sched_yield: on a busy machine, that would hand our share to other programs. */
+static inline void relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
 static void lock(Pipeline *pipeline) {
+    for (int i = 0; i < pipeline->polls; i++) {
+        if (pthread_mutex_trylock(&pipeline->lock) == 0)
+            return;
+        relax();
+    }
     (void)pthread_mutex_lock(&pipeline->lock);
 }
 
@@ -43,8 +62,15 @@ static void unlock(Pipeline *pipeline) {
     (void)pthread_mutex_unlock(&pipeline->lock);
 }
 
+/* Called, and returns, with the lock held. It may return with nothing changed. */
 static void wait_for_change(Pipeline *pipeline) {
-    (void)pthread_cond_wait(&pipeline->changed, &pipeline->lock);
+    uint64_t changes = pipeline->changes;
+    unlock(pipeline);
+    for (int i = 0; i < pipeline->polls && changes == pipeline->changes; i++)
+        relax();
+    lock(pipeline);
+    if (changes == pipeline->changes)
+        (void)pthread_cond_wait(&pipeline->changed, &pipeline->lock);
 }
 
 static void announce_change(Pipeline *pipeline) {
@@ -126,6 +152,7 @@ static void *run_thread(void *argument) {
 }
 
 static void run_threads(Pipeline *pipeline, Thread *threads, size_t count) {
+    pipeline->polls = count > 1 && count <= pipeline_default_threads() ? POLLS_BEFORE_SLEEP : 0;
     for (size_t i = 0; i < count; i++)
         threads[i] = (Thread){.pipeline = pipeline, .number = i};
     /* If the system refuses a thread, fewer do the same work. */

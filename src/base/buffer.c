@@ -11,13 +11,17 @@ void buffer_free(Buffer *buffer) {
 }
 
 char *buffer_grow(Buffer *buffer, size_t count) {
+    /* Reallocating an empty one would copy all the room that it never used. */
+    char *kept = buffer->size > 0 ? buffer->data : NULL;
     char *data = count < SIZE_MAX - buffer->size
-                     ? array_grow(buffer->data, &buffer->capacity, buffer->size + count + 1, 1)
+                     ? array_reallocate(kept, &buffer->capacity, buffer->size + count + 1, 1)
                      : NULL;
     if (!data) {
         buffer->failed = true;
         return NULL;
     }
+    if (!kept)
+        free(buffer->data);
     buffer->data = data;
     return data + buffer->size;
 }
@@ -26,12 +30,6 @@ void buffer_add_unsigned(Buffer *buffer, uint64_t number) {
     char *room = buffer_room(buffer, DIGITS_SIZE);
     if (room)
         buffer->size += (size_t)(write_unsigned(room, number) - room);
-}
-
-void buffer_add_signed(Buffer *buffer, int64_t number) {
-    if (number < 0)
-        buffer_add_char(buffer, '-');
-    buffer_add_unsigned(buffer, number < 0 ? -(uint64_t)number : (uint64_t)number);
 }
 
 void buffer_add_grouped(Buffer *buffer, uint64_t number) {

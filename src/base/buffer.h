@@ -72,7 +72,6 @@ static inline char *write_unsigned(char *out, uint64_t number) {
 }
 
 void buffer_add_unsigned(Buffer *buffer, uint64_t number);
-void buffer_add_signed(Buffer *buffer, int64_t number);
 /* "569,811": for people, never for programs. */
 void buffer_add_grouped(Buffer *buffer, uint64_t number);
 /* "1 game", "2,000 games". */

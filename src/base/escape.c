@@ -6,6 +6,11 @@ static bool is_control(uint32_t code) {
     return code < 0x20 || (code >= 0x7F && code < 0xA0);
 }
 
+/* These would turn round the rest of a terminal's line. */
+static bool sets_direction(uint32_t code) {
+    return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
 /* Copies the printable ASCII that starts `text`, up to a quote or a backslash, then takes the next
  * character off. False at the end. */
 static bool copy_plain(Buffer *out, Text *text, uint32_t *code) {
@@ -43,6 +48,8 @@ static void escape_controls(Buffer *out, Text text, bool keep_layout) {
             code == '\n' || code == '\t' || (code == '\r' && text_starts_with(text, "\n"));
         if (is_control(code) && !(keep_layout && layout))
             buffer_printf(out, "\\x%02X", (unsigned)code);
+        else if (sets_direction(code))
+            buffer_printf(out, "\\u%04X", (unsigned)code);
         else
             utf8_add(out, code);
     }

@@ -1,5 +1,7 @@
 #include "base/simd.h"
 
+#include "base/simd_mask.h"
+
 #include <stdlib.h>
 
 static bool has_vectors(void) {

@@ -1,8 +1,9 @@
-/* The vector half of base/simd.h on x86-64. */
+/* The vector half of base/simd_mask.h on x86-64. */
 #ifndef PGNQ_BASE_SIMD_AVX2_H
 #define PGNQ_BASE_SIMD_AVX2_H
 
 #include <immintrin.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define SIMD_TARGET __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
@@ -25,6 +26,10 @@ SIMD_TARGET static inline uint64_t vector_equal(const char *at, char c) {
 
 SIMD_TARGET static inline uint64_t vector_past_ascii(const char *at) {
     return vector_mask(vector_load(at), vector_load(at + 32));
+}
+
+SIMD_TARGET static inline bool vector_any(const void *at) {
+    return !_mm256_testz_si256(vector_load(at), vector_load(at));
 }
 
 /* A byte past ASCII looks up row 0, and has no bit to miss there. */

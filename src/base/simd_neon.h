@@ -1,4 +1,4 @@
-/* The vector half of base/simd.h on 64-bit Arm. */
+/* The vector half of base/simd_mask.h on 64-bit Arm. */
 #ifndef PGNQ_BASE_SIMD_NEON_H
 #define PGNQ_BASE_SIMD_NEON_H
 

@@ -44,7 +44,6 @@ static void fill_reach(Square square) {
     Bitboard here = square_bit(square);
     Bitboard near = shift_sideways(here);
     Bitboard far = shift_sideways(near) & ~here;
-    attack_tables.sightlines[square].wide = wide_square(square);
     Bitboard row = near | here;
     attack_tables.sightlines[square].diagonal = both_ways(square, (Direction){1, 1}, 0);
     attack_tables.sightlines[square].antidiagonal = both_ways(square, (Direction){1, -1}, 0);
@@ -57,10 +56,13 @@ static void fill_reach(Square square) {
         reach[ROOK] = file_squares(file_of(square)) ^ rank_squares(rank_of(square));
         reach[QUEEN] = reach[BISHOP] | reach[ROOK];
         reach[KING] = near | row << 8 | row >> 8;
+        attack_tables.sightlines[square].leaps[opposite(color)] =
+            (Lanes){reach[PAWN], reach[KNIGHT], reach[KING]};
     }
 }
 
-static void fill_lines(Square from, Direction direction) {
+/* Returns the ray. */
+static Bitboard fill_lines(Square from, Direction direction) {
     Bitboard ahead = ray(from, direction, 0);
     Bitboard behind = 0;
     for (Square at = step(from, direction); at != NO_SQUARE; at = step(at, direction)) {
@@ -70,6 +72,7 @@ static void fill_lines(Square from, Direction direction) {
         attack_tables.sightlines[from].beyond[at] = ahead;
         behind |= square_bit(at);
     }
+    return behind;
 }
 
 static void fill_slides(unsigned place, unsigned inner) {
@@ -80,12 +83,15 @@ static void fill_slides(unsigned place, unsigned inner) {
 }
 
 __attribute__((constructor)) static void fill_attack_tables(void) {
-    static const Direction directions[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
-                                           {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    static const Direction rising[] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
     for (unsigned square = 0; square < SQUARE_COUNT; square++) {
         fill_reach((Square)square);
-        for (size_t i = 0; i < COUNT_OF(directions); i++)
-            fill_lines((Square)square, directions[i]);
+        Sightlines *lines = &attack_tables.sightlines[square];
+        for (size_t i = 0; i < COUNT_OF(rising); i++) {
+            lines->rising[i] = fill_lines((Square)square, rising[i]);
+            lines->falling[i] =
+                fill_lines((Square)square, (Direction){-rising[i].file, -rising[i].rank});
+        }
     }
     for (unsigned place = 0; place < 8; place++)
         for (unsigned inner = 0; inner < 64; inner++)

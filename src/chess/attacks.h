@@ -3,6 +3,7 @@
 #ifndef PGNQ_CHESS_ATTACKS_H
 #define PGNQ_CHESS_ATTACKS_H
 
+#include "base/simd.h"
 #include "chess/bitboard.h"
 
 /* The board as seen from one square. */
@@ -10,9 +11,11 @@ typedef struct Sightlines {
     /* On an empty board, by PieceType. In place of EMPTY, where the other side's pawns step from.
      */
     Bitboard reach[COLOR_COUNT][PIECE_TYPE_COUNT];
-    size_t wide; /* the square itself, as wide_square gives it */
     Bitboard diagonal;
     Bitboard antidiagonal;
+    Lanes rising;             /* the rays to the east, north, north-east and north-west */
+    Lanes falling;            /* and the opposite ones */
+    Lanes leaps[COLOR_COUNT]; /* from where that side's pawns, knights and king attack it */
     Bitboard beyond[SQUARE_COUNT];
 } Sightlines;
 

@@ -31,10 +31,8 @@ static PieceType take_letter(const Language *language, Text *text) {
     /* The king comes first, as its Russian letters start with the knight's. */
     for (PieceType type = KING; type >= KNIGHT; type--) {
         const char *letter = language->letters[type - KNIGHT];
-        if (text->data[0] == letter[0] && text_starts_with(*text, letter)) {
-            *text = text_skip(*text, strlen(letter));
+        if (text->data[0] == letter[0] && text_take(text, letter))
             return type;
-        }
     }
     return EMPTY;
 }

@@ -16,20 +16,13 @@ static inline bool drop_suffix(Text *text, const char *suffix) {
     return true;
 }
 
-static inline bool drop_prefix(Text *text, const char *prefix) {
-    if (!text_starts_with(*text, prefix))
-        return false;
-    *text = text_skip(*text, strlen(prefix));
-    return true;
-}
-
 /* The dashes that word processors put for a hyphen, from U+2010 to U+2015, and the minus sign. */
 static bool drop_odd_dash(Text *text) {
     bool is_dash = text->size >= 3 && text_starts_with(*text, "\xE2\x80") &&
                    (uint8_t)text->data[2] >= 0x90 && (uint8_t)text->data[2] <= 0x95;
     if (is_dash)
         *text = text_skip(*text, 3);
-    return is_dash || drop_prefix(text, "−");
+    return is_dash || text_take(text, "−");
 }
 
 static void take_mark(Text *text, San *san) {
@@ -65,10 +58,10 @@ static void take_suffixes(Text *text, San *san) {
 static bool parse_castling(Text text, San *san) {
     bool standard = text_is(text, "O-O") || text_is(text, "O-O-O");
     size_t count = 0;
-    while (drop_prefix(&text, "O") || drop_prefix(&text, "0") || drop_prefix(&text, "o") ||
-           drop_prefix(&text, "О")) {
+    while (text_take(&text, "O") || text_take(&text, "0") || text_take(&text, "o") ||
+           text_take(&text, "О")) {
         count++;
-        if (text.size > 1 && !drop_prefix(&text, "-"))
+        if (text.size > 1 && !text_take(&text, "-"))
             (void)drop_odd_dash(&text);
     }
     if (text.size > 0 || count < 2 || count > 3)
@@ -86,9 +79,8 @@ static bool is_null_move(Text text) {
 
 /* Reads what follows the target square: "=Q", "Q", "(Q)", "/Q", or UCI's "q". */
 static bool parse_promotion(Text text, const Language *language, San *san) {
-    bool has_sign = drop_prefix(&text, "=");
-    if (!has_sign && !drop_prefix(&text, "/") && drop_prefix(&text, "(") &&
-        !drop_suffix(&text, ")"))
+    bool has_sign = text_take(&text, "=");
+    if (!has_sign && !text_take(&text, "/") && text_take(&text, "(") && !drop_suffix(&text, ")"))
         return false;
     if (text.size != 1 || !is_lower(text.data[0])) {
         const char *letter = text.data;
@@ -147,10 +139,10 @@ static bool parse_origin(Text text, San *san) {
     if (text.size == 0)
         return true;
     san->standard &= text_is(text, "x");
-    if (drop_prefix(&text, "x") || drop_prefix(&text, "X") || drop_prefix(&text, ":") ||
-        drop_prefix(&text, "×"))
+    if (text_take(&text, "x") || text_take(&text, "X") || text_take(&text, ":") ||
+        text_take(&text, "×"))
         san->capture = true;
-    else if (!drop_prefix(&text, "-"))
+    else if (!text_take(&text, "-"))
         (void)drop_odd_dash(&text);
     return text.size == 0;
 }

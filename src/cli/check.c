@@ -113,7 +113,7 @@ static bool run_check(Run *run, const void *given, Error *error) {
                  .counts = &check.counts,
                  .counts_size = sizeof check.counts,
                  .findings = check.style.listed,
-                 .draws_terminal = true};
+                 .output = OUTPUT_DRAWING};
     if (!run_scan(run, &task, error))
         return false;
     if (run->totals.games > 0 || run->totals.bad_inputs == 0)

@@ -1,6 +1,5 @@
 #include "collection/dedupe.h"
 
-#include "base/escape.h"
 #include "cli/command.h"
 
 typedef struct DedupeSettings {
@@ -24,20 +23,6 @@ static const Option options[] = {
     {0},
 };
 
-static bool write_kept(void *run, Text text, Error *error) {
-    return run_write_data(run, text, error);
-}
-
-static bool write_copy(void *sink, Text text, Error *error) {
-    if (!sink_is_terminal(sink))
-        return sink_write(sink, text, error);
-    Buffer escaped = {0};
-    escape_lines(&escaped, text);
-    bool done = buffer_check(&escaped, error) && sink_write(sink, buffer_text(&escaped), error);
-    buffer_free(&escaped);
-    return done;
-}
-
 static bool say_totals(Run *run, const Dedupe *dedupe, Error *error) {
     uint64_t dropped = dedupe_dropped(dedupe);
     Buffer line = {0};
@@ -54,13 +39,13 @@ static bool say_totals(Run *run, const Dedupe *dedupe, Error *error) {
 
 static bool run_dedupe(Run *run, const void *given, Error *error) {
     const DedupeSettings *settings = given;
-    Outlet kept = {run, write_kept};
-    Outlet copies = {NULL, write_copy};
     if (!run_compile_where(run, error) || !run_open_output(run, error))
         return false;
+    GameSink kept = {.sink = run->scan.out};
+    GameSink copies = {0};
     if (settings->duplicates) {
-        copies.context = run_open_side_output(run, "--duplicates", settings->duplicates, error);
-        if (!copies.context)
+        copies.sink = run_open_side_output(run, "--duplicates", settings->duplicates, error);
+        if (!copies.sink)
             return false;
     }
     Dedupe *dedupe = dedupe_create(settings->match, error);
@@ -68,7 +53,7 @@ static bool run_dedupe(Run *run, const void *given, Error *error) {
         return false;
     Task task = dedupe_task(dedupe);
     bool done = run_scan(run, &task, error) &&
-                dedupe_finish(dedupe, &kept, copies.context ? &copies : NULL, error) &&
+                dedupe_finish(dedupe, &kept, copies.sink ? &copies : NULL, error) &&
                 say_totals(run, dedupe, error);
     dedupe_free(dedupe);
     return done;

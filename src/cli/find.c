@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "pgn/writer.h"
+#include "pgn/game_sink.h"
 #include "query/mark.h"
 #include "query/syntax.h"
 #include "report/game_list.h"
@@ -143,6 +143,7 @@ static bool read_query(Run *run, const FindSettings *settings, Buffer *text, Err
 
 static bool compile_query(Run *run, const FindSettings *settings, Error *error) {
     Buffer text = {0};
+    run->query_file = settings->file;
     if (read_query(run, settings, &text, error)) {
         QueryOptions query_options = run_query_options(run);
         const char *query = buffer_string(&text);
@@ -163,6 +164,7 @@ static bool search(Find *find, const FindSettings *settings, Error *error) {
                  .worker_size = sizeof(FindWorker),
                  .open_worker = open_worker,
                  .close_worker = close_worker,
+                 .output = OUTPUT_GAMES,
                  .numbers = settings->list ? NUMBERS_NEEDED : NUMBERS_UNUSED,
                  .game = settings->mark ? mark_game : write_game};
     if (settings->count)

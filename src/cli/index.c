@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "db/update.h"
-#include "io/format.h"
+#include "io/source.h"
 #include "io/temporary.h"
 
 typedef struct IndexSettings {
@@ -64,7 +64,7 @@ static bool fill(Run *run, Update *update, const char *name, Error *error) {
         return false;
     if (run->totals.bad_inputs > 0)
         return error_set(error, ERROR_INPUT, "%s: no game was added", name);
-    return update_commit(update, error);
+    return run_commit_side_outputs(run, error) && update_commit(update, error);
 }
 
 static void say_added(Run *run, Totals added, const char *name) {
@@ -97,8 +97,7 @@ static bool build(Run *run, const IndexSettings *settings, const char *path, Upd
 /* SQLite can write to none of these. */
 static bool is_stream(const char *path) {
     struct stat status;
-    return strcmp(path, "-") == 0 || format_has_suffix(text_of(path), ".gz") ||
-           format_has_suffix(text_of(path), ".zst") ||
+    return strcmp(path, "-") == 0 || sink_compresses(path) ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -106,7 +105,7 @@ static bool copy_to_sink(const char *path, Sink *sink, Error *error) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return error_system(error, ERROR_OUTPUT, errno, "%s: cannot open", path);
-    Source *source = source_of_fd(fd, error);
+    Source *source = source_of_fd(fd, NULL, error);
     bool copied = source != NULL;
     for (Text bytes; copied && (bytes = source_peek(source, 1)).size;)
         copied = sink_write(sink, bytes, error) && source_skip(source, bytes.size);
@@ -125,7 +124,6 @@ static bool build_and_stream(Run *run, const IndexSettings *settings, Totals *ad
     if (!settings->force && strcmp(settings->path, "-") != 0 &&
         stat(settings->path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
         return error_set(error, ERROR_USAGE, "%s exists: --force replaces it", settings->path);
-    run->common.output = settings->path;
     if (!run_open_output(run, error))
         return false;
     if (run_on_terminal(run))
@@ -145,10 +143,10 @@ static bool run_index(Run *run, const void *given, Error *error) {
         return error_set(error, ERROR_USAGE, "index needs a name for the database: -o DB");
     if (settings->append && settings->force)
         return error_set(error, ERROR_USAGE, "give --append or --force, not both");
-    if (!run_open_inputs(run, error) || !run_compile_where(run, error))
+    if (!run_open_inputs(run, error) || !run_compile_where(run, error) ||
+        !run_check_place(run, path, error))
         return false;
-    if (inputs_include(run->scan.inputs, path))
-        return error_set(error, ERROR_USAGE, "%s: the database is one of the inputs", path);
+    run->common.output = path;
     if (run_is_early_step(run))
         return fill(run, NULL, path, error);
     UpdateMode mode = settings->force ? UPDATE_REPLACE : UPDATE_CREATE;
@@ -157,6 +155,8 @@ static bool run_index(Run *run, const void *given, Error *error) {
             ? !build_and_stream(run, settings, &added, error)
             : !build(run, settings, path, settings->append ? UPDATE_APPEND : mode, &added, error))
         return false;
+    if (run->common.where.count == 0)
+        run_say_dropped_text(run);
     say_added(run, added, strcmp(path, "-") == 0 ? "a database" : path);
     return true;
 }

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -32,6 +33,18 @@ static void watch_signals(void) {
     /* These two become errors of the write, so that files and engines are cleaned up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+/* A file that came to have the number of a closed stream would get what is meant for that. Each is
+ * opened the wrong way round, so that using it still fails. */
+static bool reserve_standard_streams(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        int flags = fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+        int reserved = fcntl(fd, F_GETFD) < 0 ? open("/dev/null", flags) : fd;
+        if (reserved != fd)
+            return false;
+    }
+    return true;
 }
 
 /* The overview, or one command's help. */
@@ -103,6 +116,8 @@ static bool dispatch(int count, char **arguments, Run *run, Error *error) {
 
 int main(int count, char **arguments) {
     Error error = {0};
+    if (!reserve_standard_streams())
+        return STATUS_FAILED;
     watch_signals();
     if (count < 2) {
         (void)print_help(NULL, STDERR_FILENO, &error);

@@ -156,6 +156,10 @@ static void say_count(Run *run, const char *verb, uint64_t count, const char *no
     buffer_free(&counted);
 }
 
+void run_say_dropped_text(Run *run) {
+    say_count(run, "dropped", run->totals.strays, "passage", " of text between games");
+}
+
 static void explain_no_match(Run *run) {
     Buffer lines = {0};
     query_explain_no_match(run->scan.query, &lines);
@@ -173,7 +177,7 @@ static void say_totals(Run *run, const Task *task) {
     say_count(run, "cut", totals->truncated, "invalid game", " at the fault");
     say_count(run, "lost the moves of", totals->incomplete, "game", " past the limit on size");
     if (!task->stray && !totals->bad_inputs)
-        say_count(run, "dropped", totals->strays, "passage", " of text between games");
+        run_say_dropped_text(run);
     if (totals->matched == 0 && !totals->bad_inputs && run->explains_no_match && run->scan.query)
         explain_no_match(run);
     run->answer_is_no |= (totals->skipped > 0 && !was_asked) || totals->incomplete > 0;

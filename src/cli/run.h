@@ -51,8 +51,9 @@ typedef struct Run {
     /* Filled from the common options before the command starts, but for `inputs`, `query`, `out`
      * and `rejects`, which the functions below open. The run owns all of them. */
     Scan scan;
-    Openings *openings; /* the table of --openings, or NULL for the built-in one */
-    ScanTotals totals;  /* after run_scan */
+    Openings *openings;     /* the table of --openings, or NULL for the built-in one */
+    const char *query_file; /* or NULL */
+    ScanTotals totals;      /* after run_scan */
 
     bool explains_no_match; /* the user typed the query, so say why nothing may have matched */
     bool answer_is_no;      /* set it for status 1 */
@@ -101,14 +102,23 @@ bool run_open_output(Run *run, Error *error);
 /* Compiles --where into `scan.query`, unless the command has put a query there. */
 bool run_compile_where(Run *run, Error *error);
 
+/* Refuses to write to a file that the run reads. */
+bool run_check_place(Run *run, const char *path, Error *error);
+
 /* Opens a further output, which must be no input and no other output. The run commits it along with
  * the main one, or abandons it. */
 Sink *run_open_side_output(Run *run, const char *option, const char *path, Error *error);
+/* They come before the main output, so that it appears only if what it lacks has been saved. This
+ * is for a command that puts that in its place itself, and sets `common.output` to name it. */
+bool run_commit_side_outputs(Run *run, Error *error);
 
 /* Takes the steps above, the output only for a task that does not merge, and scans. It says which
  * games were left out. After a bad input it is still true, with `totals.bad_inputs` counted: the
  * status will be 2 and no output file will appear. */
 bool run_scan(Run *run, const Task *task, Error *error);
+
+/* For a task that takes the text between games, and keeps only its findings. */
+void run_say_dropped_text(Run *run);
 
 /* Writes a buffer to the output, and empties it. Text from files must have been escaped. */
 bool run_write(Run *run, Buffer *buffer, Error *error);

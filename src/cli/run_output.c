@@ -11,10 +11,11 @@ static bool is_standard_output(const char *path) {
     return !path || strcmp(path, "-") == 0;
 }
 
+/* `b` may be NULL. */
 static bool same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
 }
 
@@ -49,17 +50,22 @@ static bool is_input(const Run *run, const char *path) {
     for (size_t i = 0; i < run->common.openings.count; i++)
         if (same_file(path, run->common.openings.items[i]))
             return true;
-    return inputs && inputs_include(inputs, path);
+    return same_file(path, run->query_file) || same_file(path, run->common.gather) ||
+           (inputs && inputs_include(inputs, path));
+}
+
+bool run_check_place(Run *run, const char *path, Error *error) {
+    if (run->reads_games && !run_open_inputs(run, error))
+        return false;
+    return !is_input(run, path) ||
+           error_set(error, ERROR_USAGE, "%s is one of the inputs, so write somewhere else",
+                     is_standard_output(path) ? "standard output" : path);
 }
 
 static Sink *open_checked(Run *run, const char *path, Error *error) {
-    if (run->reads_games && !run_open_inputs(run, error))
-        return NULL;
-    if (!is_input(run, path))
-        return sink_open(run_is_early_step(run) ? "/dev/null" : path, error);
-    (void)error_set(error, ERROR_USAGE, "%s is one of the inputs, so write somewhere else",
-                    is_standard_output(path) ? "standard output" : path);
-    return NULL;
+    return run_check_place(run, path, error)
+               ? sink_open(run_is_early_step(run) ? "/dev/null" : path, error)
+               : NULL;
 }
 
 bool run_open_output(Run *run, Error *error) {
@@ -90,39 +96,35 @@ static bool commit(Sink **sink, Error *error) {
     return !open || sink_commit(open, error);
 }
 
-bool run_commit(Run *run, Error *error) {
-    /* The main output comes last, so that it appears only if what it lacks has been saved. */
+bool run_commit_side_outputs(Run *run, Error *error) {
     for (size_t i = 0; i < run->side_output_count; i++)
         if (!commit(&run->side_outputs[i].sink, error))
             return false;
-    return commit(&run->scan.out, error);
+    return true;
 }
 
-static bool write_text(Run *run, Text text, Error *error) {
+bool run_commit(Run *run, Error *error) {
+    return run_commit_side_outputs(run, error) && commit(&run->scan.out, error);
+}
+
+static bool prepare_to_write(Run *run, Error *error) {
     if (!run_open_output(run, error))
         return false;
-    if (!sink_is_terminal(run->scan.out))
-        return sink_write(run->scan.out, text, error);
-    progress_hide(&run->progress);
-    return sink_write(run->scan.out, text, error) && sink_flush(run->scan.out, error);
+    if (sink_is_terminal(run->scan.out))
+        progress_hide(&run->progress);
+    return true;
 }
 
 bool run_write(Run *run, Buffer *buffer, Error *error) {
-    bool written = buffer_check(buffer, error) && write_text(run, buffer_text(buffer), error);
+    bool written = buffer_check(buffer, error) && prepare_to_write(run, error) &&
+                   sink_write(run->scan.out, buffer_text(buffer), error) &&
+                   (!sink_is_terminal(run->scan.out) || sink_flush(run->scan.out, error));
     buffer_clear(buffer);
     return written;
 }
 
 bool run_write_data(Run *run, Text data, Error *error) {
-    if (!run_open_output(run, error))
-        return false;
-    if (!sink_is_terminal(run->scan.out))
-        return write_text(run, data, error);
-    Buffer escaped = {0};
-    escape_lines(&escaped, data);
-    bool written = run_write(run, &escaped, error);
-    buffer_free(&escaped);
-    return written;
+    return prepare_to_write(run, error) && sink_write_text(run->scan.out, data, error);
 }
 
 bool run_on_terminal(const Run *run) {

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "collection/arrange.h"
 #include "collection/sort_key.h"
+#include "pgn/game_sink.h"
 
 typedef struct SortSettings {
     const char *by;
@@ -28,8 +29,8 @@ static bool take_game(void *sorter, SortItem item, Error *error) {
     return sorter_add(sorter, item, error);
 }
 
-static bool write_game(void *run, SortItem item, Error *error) {
-    return run_write_data(run, item.text, error);
+static bool write_game(void *out, SortItem item, Error *error) {
+    return game_sink_write(out, item.text, error);
 }
 
 static bool run_sort(Run *run, const void *given, Error *error) {
@@ -43,7 +44,8 @@ static bool run_sort(Run *run, const void *given, Error *error) {
     Arrangement arrangement = {&fields, run_query_options(run), sort_key_add, take_game, sorter};
     Task task = arrangement_task(&arrangement);
     bool done = sorter && run_compile_where(run, error) && run_open_output(run, error) &&
-                run_scan(run, &task, error) && sorter_finish(sorter, write_game, run, error);
+                run_scan(run, &task, error) &&
+                sorter_finish(sorter, write_game, &(GameSink){.sink = run->scan.out}, error);
     sorter_free(sorter);
     fields_free(&fields);
     return done;

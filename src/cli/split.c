@@ -46,7 +46,8 @@ static bool write_files(Run *run, Split *split, const char *folder, Error *error
     buffer_add(&line, " to ");
     buffer_add_count(&line, split_file_count(split), "file");
     const char *counts = buffer_string(&line);
-    bool done = buffer_check(&line, error) && split_finish(split, error);
+    bool done = buffer_check(&line, error) && split_prepare(split, error) &&
+                run_commit_side_outputs(run, error) && split_finish(split, error);
     if (done)
         run_say(run, "wrote %s in %s", counts, folder);
     buffer_free(&line);
@@ -59,6 +60,7 @@ static bool run_split(Run *run, const void *given, Error *error) {
         return error_set(error, ERROR_USAGE, "split needs either --by VALUE or --games N");
     if (!settings->folder || strcmp(settings->folder, "-") == 0)
         return error_set(error, ERROR_USAGE, "split needs a folder for its files: -o DIR");
+    run->common.output = settings->folder;
     Fields fields = {0};
     if (settings->by && !fields_parse(settings->by, "--by", FIELDS_ALLOW_PLAYER, &fields, error))
         return false;

@@ -84,9 +84,10 @@ static bool survey(Run *run, const Task *task, Error *error) {
 
 static bool save_shard(Run *run, const Task *task, Error *error) {
     const char *path = run->common.save_shard;
-    if (inputs_include(run->scan.inputs, path))
-        return error_set(error, ERROR_USAGE, "%s is one of the inputs, so write somewhere else",
-                         path);
+    if (!run_check_place(run, path, error))
+        return false;
+    if (sink_compresses(path))
+        return error_set(error, ERROR_USAGE, "%s: --gather cannot read a compressed shard", path);
     Sink *sink = sink_open(path, error);
     if (sink && sink_is_terminal(sink))
         (void)error_set(error, ERROR_USAGE, "a saved shard is not for a terminal");

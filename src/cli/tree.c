@@ -84,9 +84,11 @@ static bool read_root(const Run *run, const TreeSettings *settings, Position *ro
 }
 
 /* Asks for the root in the query, so that a database's index finds the games. --limit counts the
- * games that pass --where alone, and nearly every game has the start position. */
+ * games that pass --where alone, as --invalid judges them, and nearly every game has the start
+ * position. */
 static bool ask_for_root(Run *run, const Position *root, Error *error) {
-    if (run->common.limit != UINT64_MAX || position_equal(root, position_start()))
+    if (run->common.limit != UINT64_MAX || run->scan.invalid != INVALID_KEEP ||
+        position_equal(root, position_start()))
         return true;
     Strings where = run->common.where;
     const char **texts = arena_allocate(&run->arena, (where.count + 1) * sizeof *texts);

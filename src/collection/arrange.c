@@ -1,6 +1,6 @@
 #include "collection/arrange.h"
 
-#include "pgn/writer.h"
+#include "pgn/game_sink.h"
 
 typedef struct Worker {
     Walk *walk;

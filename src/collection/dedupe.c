@@ -6,7 +6,6 @@
 #include "base/escape.h"
 #include "collection/family.h"
 #include "io/spool.h"
-#include "pgn/writer.h"
 
 enum { LARGE_FAMILY = 256, ONE_GAME_WINDOW = 1024, STREAM_WINDOW = 256 * 1024 };
 
@@ -233,20 +232,19 @@ static bool add_keeper_tag(Dedupe *dedupe, uint64_t offset, Buffer *out, Error *
     return done;
 }
 
-static bool write_copy(Dedupe *dedupe, const Entry *entry, Text text, const Outlet *copies,
+static bool write_copy(Dedupe *dedupe, const Entry *entry, Text text, GameSink *copies,
                        Error *error) {
     Buffer out = {0};
     Text rest = copy_tags(text, &out);
     bool done = add_keeper_tag(dedupe, entry->keeper, &out, error);
     buffer_add_text(&out, rest);
-    done = done && buffer_check(&out, error) &&
-           copies->write(copies->context, buffer_text(&out), error);
+    done = done && buffer_check(&out, error) && game_sink_write(copies, buffer_text(&out), error);
     buffer_free(&out);
     return done;
 }
 
-static bool write_games(Dedupe *dedupe, SpoolReader *reader, const Outlet *kept,
-                        const Outlet *copies, Error *error) {
+static bool write_games(Dedupe *dedupe, SpoolReader *reader, GameSink *kept, GameSink *copies,
+                        Error *error) {
     size_t dropped = 0;
     for (uint64_t offset = 0; offset < spool_size(&dedupe->spool);) {
         Record record;
@@ -255,7 +253,7 @@ static bool write_games(Dedupe *dedupe, SpoolReader *reader, const Outlet *kept,
             !spool_read(reader, offset + text_start(&record), record.text_size, &text, error))
             return false;
         if (dropped == dedupe->count || dedupe->entries[dropped].offset != offset) {
-            if (!kept->write(kept->context, text, error))
+            if (!game_sink_write(kept, text, error))
                 return false;
         } else {
             const Entry *entry = &dedupe->entries[dropped++];
@@ -267,7 +265,7 @@ static bool write_games(Dedupe *dedupe, SpoolReader *reader, const Outlet *kept,
     return true;
 }
 
-bool dedupe_finish(Dedupe *dedupe, const Outlet *kept, const Outlet *copies, Error *error) {
+bool dedupe_finish(Dedupe *dedupe, GameSink *kept, GameSink *copies, Error *error) {
     SpoolReader reader = {.spool = &dedupe->spool, .window = STREAM_WINDOW};
     bool done = judge_all(dedupe, error) && write_games(dedupe, &reader, kept, copies, error);
     spool_reader_free(&reader);

@@ -3,8 +3,8 @@
 #ifndef PGNQ_COLLECTION_DEDUPE_H
 #define PGNQ_COLLECTION_DEDUPE_H
 
-#include "collection/outlet.h"
 #include "collection/traits.h"
+#include "pgn/game_sink.h"
 #include "scan/scan.h"
 
 typedef struct Dedupe Dedupe;
@@ -18,7 +18,7 @@ Task dedupe_task(Dedupe *dedupe);
 
 /* After the scan: writes the games that stay, in input order. `copies` may be NULL; it gets the
  * others, each with a DuplicateOf tag that says where the kept one stands in the input. */
-bool dedupe_finish(Dedupe *dedupe, const Outlet *kept, const Outlet *copies, Error *error);
+bool dedupe_finish(Dedupe *dedupe, GameSink *kept, GameSink *copies, Error *error);
 
 /* How many games dedupe_finish dropped. */
 uint64_t dedupe_dropped(const Dedupe *dedupe);

@@ -8,6 +8,7 @@
 
 #include "base/fold.h"
 #include "collection/file_names.h"
+#include "pgn/game_sink.h"
 
 /* Numbered files have leading zeros, so that a folder is read back in order. */
 enum { LEAST_DIGITS = 4 };
@@ -21,7 +22,7 @@ struct Split {
     size_t file_count;
     Dictionary names; /* of the files, by group */
     Buffer path;
-    Sink *sink;     /* for the file after those that are `written` */
+    GameSink file;  /* for the file after those that are `written` */
     size_t written; /* how many files are in their place */
     uint64_t group; /* of the last game that was written */
 };
@@ -78,7 +79,7 @@ Split *split_create(const SplitPlan *plan, Error *error) {
 void split_free(Split *split) {
     if (!split)
         return;
-    sink_abandon(split->sink);
+    sink_abandon(split->file.sink);
     sorter_free(split->sorter);
     dictionary_free(&split->groups);
     dictionary_free(&split->names);
@@ -187,8 +188,8 @@ static bool prepare_folder(Split *split, Error *error) {
 }
 
 static bool close_file(Split *split, Error *error) {
-    Sink *sink = split->sink;
-    split->sink = NULL;
+    Sink *sink = split->file.sink;
+    split->file = (GameSink){0};
     if (sink && !sink_commit(sink, error))
         return false;
     split->written += sink != NULL;
@@ -204,22 +205,25 @@ static bool open_file(Split *split, Error *error) {
         return false;
     if (lstat(path, &status) == 0)
         return refuse_name(split, name, error);
-    split->sink = sink_open(path, error);
-    return split->sink != NULL;
+    split->file.sink = sink_open(path, error);
+    return split->file.sink != NULL;
 }
 
 static bool write_game(void *context, SortItem item, Error *error) {
     Split *split = context;
     uint64_t group = load_word(item.key.data);
-    bool is_open = split->sink && group == split->group;
+    bool is_open = split->file.sink && group == split->group;
     split->group = group;
     return (is_open || (close_file(split, error) && open_file(split, error))) &&
-           sink_write(split->sink, item.text, error);
+           game_sink_write(&split->file, item.text, error);
+}
+
+bool split_prepare(Split *split, Error *error) {
+    return name_files(split, error) && prepare_folder(split, error);
 }
 
 bool split_finish(Split *split, Error *error) {
-    if (name_files(split, error) && prepare_folder(split, error) &&
-        sorter_finish(split->sorter, write_game, split, error) && close_file(split, error))
+    if (sorter_finish(split->sorter, write_game, split, error) && close_file(split, error))
         return true;
     for (size_t i = 0; i < split->written; i++)
         (void)unlink(path_of(split, split->names.keys[i]));

@@ -23,7 +23,9 @@ void split_free(Split *split);
 /* The task that takes in the games. */
 Task split_task(Split *split);
 
-/* After the scan: writes every file, or none. It fails if the folder has one of their names. */
+/* After the scan: names the files and makes the folder. It fails if that has one of the names. */
+bool split_prepare(Split *split, Error *error);
+/* Then writes every file, or none. */
 bool split_finish(Split *split, Error *error);
 size_t split_file_count(const Split *split);
 

@@ -14,7 +14,9 @@ typedef struct Judgment {
     double least_loss; /* in points of win percentage */
 } Judgment;
 
-static const Judgment judgments[] = {{"blunder", 4, 15}, {"mistake", 2, 10}, {"inaccuracy", 6, 5}};
+static const Judgment judgments[] = {{"blunder", 4, LOSS_OF_BLUNDER},
+                                     {"mistake", 2, LOSS_OF_MISTAKE},
+                                     {"inaccuracy", 6, LOSS_OF_INACCURACY}};
 
 static const char LINE_MARK[] = "[%pgnq line]";
 

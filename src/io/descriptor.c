@@ -21,6 +21,18 @@ bool read_some(int fd, char *out, size_t capacity, size_t *count) {
     return got >= 0;
 }
 
+bool read_at(int fd, uint64_t offset, char *out, size_t *count) {
+    for (size_t done = 0; done < *count;) {
+        ssize_t got = pread(fd, out + done, *count - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR)
+            return false;
+        if (got == 0)
+            *count = done;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
 bool write_all(int fd, Text bytes, const char *name, Error *error) {
     while (bytes.size > 0) {
         ssize_t written = write(fd, bytes.data, bytes.size);

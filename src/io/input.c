@@ -61,6 +61,10 @@ bool inputs_read(Inputs *inputs, char *out, size_t capacity, size_t *count, Erro
     return unwrap_read(inputs->window[0], out, capacity, count, error);
 }
 
+void inputs_give_up(Inputs *inputs) {
+    inputs->options.given_up = true;
+}
+
 void inputs_expect_helpers(Inputs *inputs, size_t threads) {
     if (!inputs->window[0])
         inputs->ahead = ahead_for(threads);

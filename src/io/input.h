@@ -45,11 +45,14 @@ bool inputs_next(Inputs *inputs, Input *input, Error *error);
  */
 bool inputs_read(Inputs *inputs, char *out, size_t capacity, size_t *count, Error *error);
 
+/* Makes a read that waits at a pipe fail soon, now or later. Safe from any thread. */
+void inputs_give_up(Inputs *inputs);
+
 /* Says, before a file is opened, that up to `threads` - 1 others will call inputs_help. The bytes
  * stay the same, but inputs_file_position then runs ahead by an amount that depends on timing. */
 void inputs_expect_helpers(Inputs *inputs, size_t threads);
 /* Unpacks some of a later file or zstd frame, or returns false if there is none to work on. This
- * alone may be called from any thread, at any time until inputs_close. */
+ * may be called from any thread, at any time until inputs_close. */
 bool inputs_help(Inputs *inputs);
 
 /* The files as they lie on disk, before unpacking. The size of a pipe or a missing file is 0. */

@@ -14,6 +14,7 @@ typedef struct Walk {
     Listing *listing;
     Buffer path;
     size_t inner_at;
+    bool passed_database;
     Error *error;
 } Walk;
 
@@ -51,7 +52,7 @@ static bool may_hold_games(const char *path) {
     if (fd < 0)
         return true;
     Error ignored;
-    Source *source = source_of_fd(fd, &ignored);
+    Source *source = source_of_fd(fd, NULL, &ignored);
     bool may = true;
     if (source) {
         Format format = format_peek(source);
@@ -83,6 +84,7 @@ static bool walk_entry(Walk *walk, const Ancestor *parent) {
                 return true;
         return walk_folder(walk, &(Ancestor){parent, &status});
     }
+    walk->passed_database |= format_has_suffix(text_of(path), ".pgnq");
     bool wanted = S_ISREG(status.st_mode) &&
                   (verdict == NAME_WANTED || (verdict == NAME_UNCLEAR && may_hold_games(path)));
     return !wanted || append(walk, (ListedFile){0}, &status);
@@ -127,7 +129,9 @@ static bool add_path(Walk *walk, const char *path) {
     size_t before = walk->listing->count;
     return walk_folder(walk, &(Ancestor){NULL, &status}) &&
            (walk->listing->count > before ||
-            append(walk, (ListedFile){.is_empty_folder = true}, NULL));
+            append(walk,
+                   (ListedFile){.is_empty_folder = true, .holds_database = walk->passed_database},
+                   NULL));
 }
 
 bool listing_add(Listing *listing, const char *path, Error *error) {

@@ -12,6 +12,7 @@ typedef struct ListedFile {
     const char *inner; /* the end of `path` that lies inside a named folder, or NULL */
     int problem;       /* the errno that it is known to fail with, or 0 */
     bool is_empty_folder;
+    bool holds_database; /* of such a folder */
     bool is_regular;
     dev_t device;
     ino_t inode;

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "io/compress.h"
 #include "io/temporary.h"
 
@@ -65,15 +66,19 @@ static bool open_path(Sink *sink, const char *path, Error *error) {
     return sink->temporary != NULL;
 }
 
+bool sink_compresses(const char *path) {
+    return format_has_suffix(text_of(path), ".gz") || format_has_suffix(text_of(path), ".zst");
+}
+
 static bool choose_compression(Sink *sink, const char *path, Error *error) {
     static const char *const unwritable[] = {".bz2", ".xz", ".zip", ".7z", ".tar", ".tgz"};
     for (size_t i = 0; i < COUNT_OF(unwritable); i++)
         if (format_has_suffix(text_of(path), unwritable[i]))
             return error_set(error, ERROR_USAGE, "%s: cannot write %s files; use .gz or .zst", path,
                              unwritable[i]);
-    bool gzip = format_has_suffix(text_of(path), ".gz");
-    if (!gzip && !format_has_suffix(text_of(path), ".zst"))
+    if (!sink_compresses(path))
         return true;
+    bool gzip = format_has_suffix(text_of(path), ".gz");
     sink->compressor = compress_open(gzip ? FORMAT_GZIP : FORMAT_ZSTD, error);
     return sink->compressor != NULL;
 }
@@ -134,6 +139,17 @@ bool sink_write(Sink *sink, Text bytes, Error *error) {
             return false;
     }
     return true;
+}
+
+bool sink_write_text(Sink *sink, Text text, Error *error) {
+    if (!sink->is_terminal)
+        return sink_write(sink, text, error);
+    Buffer escaped = {0};
+    escape_lines(&escaped, text);
+    bool written = buffer_check(&escaped, error) &&
+                   sink_write(sink, buffer_text(&escaped), error) && sink_flush(sink, error);
+    buffer_free(&escaped);
+    return written;
 }
 
 bool sink_flush(Sink *sink, Error *error) {

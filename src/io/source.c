@@ -1,11 +1,12 @@
 #include "io/source.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 
 #include "io/descriptor.h"
 
-enum { PEEK_SIZE = 64 * 1024 };
+enum { PEEK_SIZE = 64 * 1024, PATIENCE_MILLISECONDS = 50 };
 
 void *source_create(const SourceType *type, size_t size, Error *error) {
     Source *source = calloc(1, size);
@@ -28,19 +29,34 @@ void source_free(Source *source) {
 typedef struct FileSource {
     Source source;
     int fd;
+    const atomic_bool *given_up; /* or NULL */
 } FileSource;
+
+/* False if it was given up first. A failure is left for the read to meet. */
+static bool wait_for_bytes(const FileSource *file) {
+    struct pollfd watched = {.fd = file->fd, .events = POLLIN};
+    while (file->given_up && !*file->given_up)
+        if (poll(&watched, 1, PATIENCE_MILLISECONDS) != 0)
+            return true;
+    return !file->given_up;
+}
 
 static bool produce_from_fd(Source *source, char *out, size_t capacity, size_t *count,
                             Error *error) {
-    return read_some(((FileSource *)source)->fd, out, capacity, count) ||
+    const FileSource *file = (const FileSource *)source;
+    if (!wait_for_bytes(file))
+        return error_system(error, ERROR_INPUT, ECANCELED, "cannot read");
+    return read_some(file->fd, out, capacity, count) ||
            error_system(error, ERROR_INPUT, errno, "cannot read");
 }
 
-Source *source_of_fd(int fd, Error *error) {
+Source *source_of_fd(int fd, const atomic_bool *given_up, Error *error) {
     static const SourceType type = {produce_from_fd, NULL};
     FileSource *file = source_create(&type, sizeof *file, error);
-    if (file)
+    if (file) {
         file->fd = fd;
+        file->given_up = given_up;
+    }
     return (Source *)file;
 }
 

@@ -3,6 +3,8 @@
 #ifndef PGNQ_IO_SOURCE_H
 #define PGNQ_IO_SOURCE_H
 
+#include <stdatomic.h>
+
 #include "base/buffer.h"
 
 typedef struct Source Source;
@@ -29,8 +31,8 @@ struct Source {
 
 /* A zeroed struct of `size` bytes that starts with a Source. */
 void *source_create(const SourceType *type, size_t size, Error *error);
-/* Reads `fd`, which stays the caller's. */
-Source *source_of_fd(int fd, Error *error);
+/* Reads `fd`, which stays the caller's. `given_up` is optional: a read fails once it is set. */
+Source *source_of_fd(int fd, const atomic_bool *given_up, Error *error);
 /* Reads a copy of `bytes`. */
 Source *source_of_bytes(Text bytes, Error *error);
 /* Takes NULL. */

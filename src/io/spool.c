@@ -41,20 +41,14 @@ void spool_free(Spool *spool) {
 }
 
 static bool fetch(const Spool *spool, uint64_t offset, char *out, size_t size, Error *error) {
-    while (size > 0 && offset < spool->written) {
-        ssize_t count =
-            pread(spool->fd, out, min_size(size, spool->written - offset), (off_t)offset);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count <= 0)
-            return error_system(error, ERROR_FAILED, count ? errno : EIO, "%s: cannot read",
-                                file_name);
-        out += count;
-        offset += (size_t)count;
-        size -= (size_t)count;
-    }
-    if (size > 0)
-        memcpy(out, spool->waiting.data + (offset - spool->written), size);
+    size_t in_file = offset < spool->written ? min_size(size, spool->written - offset) : 0;
+    size_t got = in_file;
+    bool sound = read_at(spool->fd, offset, out, &got);
+    if (!sound || got < in_file)
+        return error_system(error, ERROR_FAILED, sound ? EIO : errno, "%s: cannot read", file_name);
+    if (size > in_file)
+        memcpy(out + in_file, spool->waiting.data + (offset + in_file - spool->written),
+               size - in_file);
     return true;
 }
 

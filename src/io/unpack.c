@@ -21,7 +21,8 @@ struct Unpacker {
     uint64_t offered; /* how far into `packed` libarchive has been shown */
     bool starved;     /* it asked for more than there is */
     uint64_t members;
-    locale_t utf8; /* libarchive gives names in the locale's encoding */
+    bool is_lost_link; /* the current member */
+    locale_t utf8;     /* libarchive gives names in the locale's encoding */
     Error breakage;
 };
 
@@ -157,7 +158,14 @@ static bool check_end(Unpacker *unpacker, bool *another, Error *error) {
     return *another || source_expect_end(packed, format_name(unpacker->format), error);
 }
 
-/* Sets `*name` for a regular file, and leaves it alone for anything else. */
+/* A hard link has no bytes of its own. Its games are lost if the first name was passed over. */
+static bool loses_games(const char *path, const char *target) {
+    return path && format_judge_name(text_of(path)) == NAME_WANTED &&
+           format_judge_name(text_of(target)) == NAME_UNWANTED;
+}
+
+/* Sets `*name` for a regular file or a link that must be reported, and leaves it alone otherwise.
+ */
 static int read_header(Unpacker *unpacker, const char **name) {
     const Libarchive *library = &unpacker->library;
     locale_t before = uselocale(unpacker->utf8);
@@ -166,10 +174,12 @@ static int read_header(Unpacker *unpacker, const char **name) {
     bool found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
     unpacker->entry = found ? entry : NULL;
     unpacker->members += found;
-    if (found && library->archive_entry_filetype(entry) == AE_IFREG &&
-        !library->archive_entry_hardlink(entry)) {
+    if (found) {
         const char *path = library->archive_entry_pathname(entry);
-        *name = path ? path : "?";
+        const char *target = library->archive_entry_hardlink(entry);
+        unpacker->is_lost_link = target && loses_games(path, target);
+        if (target ? unpacker->is_lost_link : library->archive_entry_filetype(entry) == AE_IFREG)
+            *name = path ? path : "?";
     }
     uselocale(before);
     return found ? ARCHIVE_OK : status;
@@ -208,6 +218,9 @@ static bool produce_member(Source *source, char *out, size_t capacity, size_t *c
                            Error *error) {
     MemberSource *member = (MemberSource *)source;
     Unpacker *unpacker = member->unpacker;
+    if (unpacker->is_lost_link)
+        return error_set(error, ERROR_INPUT,
+                         "it is a link to a backup or a hidden file; unpack the archive first");
     while (member->block.size == 0) {
         const void *bytes = NULL;
         size_t size = 0;

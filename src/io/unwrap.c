@@ -31,6 +31,7 @@ struct Unwrapper {
     bool opened;
     bool is_current; /* the owner has come to this file */
     int fd;          /* of the file, or -1 */
+    uint64_t size;   /* as it was opened, which it need not have been when it was listed */
     bool seekable;   /* it is a regular file, read from its start */
     Layer layers[DEEPEST_NESTING + 2];
     size_t depth;
@@ -72,16 +73,20 @@ static bool open_file(Unwrapper *unwrapper, Error *error) {
     unwrapper->opened = true;
     buffer_add(&unwrapper->name, file->path);
     if (file->is_empty_folder)
-        return error_set(error, ERROR_INPUT, "this folder holds no PGN file");
+        return error_set(error, ERROR_INPUT, "this folder holds no PGN file%s",
+                         file->holds_database ? "; a database is read only if it is named" : "");
     if (file->problem)
         return error_system(error, ERROR_INPUT, file->problem, "cannot open");
     unwrapper->fd = strcmp(file->path, "-") == 0
                         ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                         : open(file->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (unwrapper->fd < 0)
+    struct stat status;
+    if (unwrapper->fd < 0 || fstat(unwrapper->fd, &status) != 0)
         return error_system(error, ERROR_INPUT, errno, "cannot open");
-    unwrapper->seekable = file->size > 0 && lseek(unwrapper->fd, 0, SEEK_CUR) == 0;
-    return push(unwrapper, (Layer){.source = source_of_fd(unwrapper->fd, error),
+    unwrapper->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    unwrapper->seekable = unwrapper->size > 0 && lseek(unwrapper->fd, 0, SEEK_CUR) == 0;
+    const atomic_bool *given_up = S_ISREG(status.st_mode) ? NULL : &unwrapper->options->given_up;
+    return push(unwrapper, (Layer){.source = source_of_fd(unwrapper->fd, given_up, error),
                                    .name_size = unwrapper->name.size,
                                    .own_name = file->inner ? (size_t)(file->inner - file->path) : 0,
                                    .found = file->inner != NULL});
@@ -151,6 +156,10 @@ static bool offer_database(Unwrapper *unwrapper, Input *input, Error *error) {
         if (!copy || !source_spool(top(unwrapper)->source, temporary_fd(copy), error))
             return false;
         input->database_path = temporary_path(copy);
+    } else {
+        /* Closing it later would drop the locks that SQLite then holds on the same file. */
+        (void)close(unwrapper->fd);
+        unwrapper->fd = -1;
     }
     input->kind = INPUT_DATABASE;
     return true;
@@ -169,7 +178,7 @@ static bool offer_text(Unwrapper *unwrapper, Input *input, Error *error) {
     input->converted = encoding != NULL;
     if (is_file_on_disk(unwrapper)) {
         input->plain_fd = unwrapper->fd;
-        input->plain_size = unwrapper->file->size;
+        input->plain_size = unwrapper->size;
     }
     return true;
 }

@@ -2,6 +2,8 @@
 #ifndef PGNQ_IO_UNWRAP_H
 #define PGNQ_IO_UNWRAP_H
 
+#include <stdatomic.h>
+
 #include "io/ahead.h"
 #include "io/input.h"
 #include "io/listing.h"
@@ -10,6 +12,7 @@ typedef struct UnwrapOptions {
     const char *encoding; /* or NULL */
     bool any_text;        /* members need not look like PGN */
     Ahead *ahead;
+    atomic_bool given_up;
 } UnwrapOptions;
 
 typedef struct Unwrapper Unwrapper;

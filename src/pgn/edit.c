@@ -119,6 +119,11 @@ bool game_truncate(Game *game) {
         game_set_tag(game, tag_name(TAG_PLY_COUNT),
                      text_between(digits, write_unsigned(digits, game->plies)));
     }
+    /* Only a line that ends well is asked whether its last check is mate, so spell that anew. */
+    if (game->plies > 0) {
+        MoveSource *last = &game->trace[game->plies].source;
+        *last = move_source(source_offset(*last), 0);
+    }
     game->valid = true;
     return true;
 }

@@ -167,6 +167,16 @@ static bool is_legal_for_other_side(const Position *position, San san) {
     return san_resolve(&passed, san, &move) == SAN_LEGAL;
 }
 
+/* "bb5" and "bxc6" read as moves of the b-pawn. */
+static bool is_legal_for_bishop(const Position *position, San san) {
+    if (san.piece != PAWN || san.from_file != 1 || san.from_rank != SAN_NOT_GIVEN)
+        return false;
+    Move move;
+    san.piece = BISHOP;
+    san.from_file = SAN_NOT_GIVEN;
+    return san_resolve(position, san, &move) == SAN_LEGAL;
+}
+
 void explain_illegal(const Game *game, const Position *position, San san, Buffer *out) {
     if (!moves_exist(position)) {
         buffer_printf(out, "%s is already %s", color_name(position->turn),
@@ -182,7 +192,9 @@ void explain_illegal(const Game *game, const Position *position, San san, Buffer
                       out);
     } else {
         explain_no_mover(position, san, out);
-        if (is_legal_for_other_side(position, san))
+        if (is_legal_for_bishop(position, san))
+            buffer_add(out, "; a bishop could go there, and is written with a capital B");
+        else if (is_legal_for_other_side(position, san))
             buffer_printf(out, "; %s could play it, so a move may be missing",
                           color_name(opposite(position->turn)));
     }

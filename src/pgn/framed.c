@@ -1,6 +1,5 @@
 #include "pgn/framed.h"
 
-#include "base/array.h"
 #include "base/simd.h"
 #include "base/utf8.h"
 
@@ -62,12 +61,9 @@ static Text unescape(Game *game, Text value) {
 
 static void add_tags(Framed *framed, Game *game) {
     size_t count = framed->frame.tag_count;
-    Tag *tags = array_grow(game->tags, &game->tag_capacity, count + 1, sizeof *tags);
-    if (!tags) {
-        (void)error_memory(&game->failure);
+    Tag *tags = game_reserve_tags(game, count);
+    if (!tags)
         return;
-    }
-    game->tags = tags;
     size_t added = 0;
     for (const FramedTag *tag = framed->tags; tag < framed->tags + count; tag++) {
         Text value = framed_slice(framed, tag->value);
@@ -79,12 +75,7 @@ static void add_tags(Framed *framed, Game *game) {
         }
         tags[added++] = (Tag){framed_tag_name(framed, tag), value, tag->id};
     }
-    game->tag_count = added;
-    /* Backwards, so that the first of two counts. The extra place spares a branch. */
-    uint16_t places[KNOWN_TAG_COUNT + 1] = {0};
-    for (; added > 0; added--)
-        places[tags[added - 1].id] = (uint16_t)added;
-    memcpy(game->tag_places, places, sizeof game->tag_places);
+    game_place_tags(game, added);
 }
 
 void framed_open(Framed *framed, const Chunk *chunk, const Frame *frame, Game *game) {

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "base/simd_mask.h"
 #include "pgn/game.h"
 #include "pgn/marker.h"
 #include "pgn/stray.h"
@@ -16,7 +17,6 @@ typedef struct Framing {
     const char *end;
     Frame *frame;
     uint32_t known_tags; /* bit n stands for TagId n */
-    Text result_tag;
 } Framing;
 
 void framer_init(Framer *framer, const Language *language) {
@@ -46,47 +46,91 @@ static inline void survey(Simd simd, Chunk *chunk) {
     chunk->is_ascii = wide == 0;
 }
 
-/* NULL for a name that is not ordinary, or when too many have been seen. */
-static inline const NameSlot *find_name(Framer *framer, Text name) {
-    uint64_t first = word_prefix(load_word(name.data), min_size(name.size, 8));
-    uint64_t second = name.size > 8 ? word_prefix(load_word(name.data + 8), name.size - 8) : 0;
-    /* The size sets a name that ends in zero bytes apart. */
-    second ^= (uint64_t)name.size << 56;
-    for (size_t i = (first ^ second) * HASH_GOLDEN >> 56;; i = (i + 1) % NAME_SLOTS) {
+/* A name of under 16 bytes, with zeros after it. The size sets one that ends in zeros apart. */
+static inline NameKey key_of_name(Text name) {
+    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    const char *mask = (const char *)masks + sizeof(NameKey) - name.size;
+    return (NameKey){load_word(name.data) & load_word(mask),
+                     (load_word(name.data + 8) & load_word(mask + 8)) | (uint64_t)name.size << 56};
+}
+
+/* The slot that holds the name, or the free one where it belongs. */
+static inline NameSlot *slot_for(Framer *framer, NameKey key) {
+    for (size_t i = (key.first ^ key.second) * HASH_GOLDEN >> 56;; i = (i + 1) % NAME_SLOTS) {
         NameSlot *slot = &framer->names[i];
-        if (LIKELY(slot->words[0] == first && slot->words[1] == second))
+        if (LIKELY(slot->key.first == key.first && slot->key.second == key.second) ||
+            slot->key.second == 0)
             return slot;
-        if (slot->words[1] != 0)
-            continue;
-        if (framer->name_count == NAME_SLOTS / 2 || !is_tag_name(name))
-            return NULL;
-        framer->name_count++;
-        *slot = (NameSlot){{first, second}, tag_id(name)};
-        return slot;
     }
 }
 
-/* Reads `[Name "value"]` within one block, with no backslash or bracket in the value. */
-static inline bool parse_ordinary_tag(Simd simd, Framer *framer, const char *at, WrittenTag *tag,
-                                      TagId *id) {
+/* Remembers an ordinary name, unless too many have been seen. */
+NOT_INLINED static TagId learn_name(Framer *framer, Text name) {
+    TagId id = tag_id(name);
+    if (name.size >= sizeof(NameKey) || framer->name_count == NAME_SLOTS / 2 || !is_tag_name(name))
+        return id;
+    NameSlot *slot = slot_for(framer, key_of_name(name));
+    framer->name_count += slot->key.second == 0;
+    *slot = (NameSlot){key_of_name(name), id};
+    return id;
+}
+
+/* Reads `[Name "value"]` within one block, with a name that has been seen and no backslash in the
+ * value. Its offsets count from `base`. */
+static inline bool parse_ordinary_tag(Simd simd, Framer *framer, const char *base, const char *at,
+                                      FramedTag *tag) {
     uint64_t quotes = simd_equal(simd, at, '"');
     uint64_t later_quotes = quotes & (quotes - 1);
-    if (!later_quotes)
+    if (UNLIKELY(!later_quotes))
         return false;
     size_t open = mask_first(quotes);
     size_t close = mask_first(later_quotes);
     uint64_t odd = simd_equal(simd, at, '\n') | simd_equal(simd, at, '\\');
-    if (open - 3 >= 15 || (odd & mask_prefix(close)) || at[open - 1] != ' ' || at[close + 1] != ']')
+    Text name = {at + 1, open - 2};
+    if (UNLIKELY(name.size - 1 >= sizeof(NameKey) - 1 || (odd & mask_prefix(close)) ||
+                 at[open - 1] != ' ' || at[close + 1] != ']'))
         return false;
-    *tag = (WrittenTag){
-        {at + 1, open - 2}, {at + open + 1, close - open - 1}, at + close + 2, TAG_PLAIN};
-    const NameSlot *slot = find_name(framer, tag->name);
-    *id = slot ? slot->id : TAG_OTHER;
-    return slot != NULL;
+    const NameSlot *slot = slot_for(framer, key_of_name(name));
+    uint32_t offset = (uint32_t)(at - base);
+    *tag = (FramedTag){{offset + (uint32_t)open + 1, (uint32_t)(close - open - 1)},
+                       offset + 1,
+                       (uint16_t)name.size,
+                       (uint8_t)slot->id,
+                       TAG_PLAIN};
+    return slot->key.second != 0;
+}
+
+/* Takes ordinary tags that stand line after line, or at a game's start, and returns the end of the
+ * last. It leaves a later Event tag, which may start the next game. */
+static inline const char *frame_ordinary_tags(Simd simd, Framing *framing, const char *at) {
+    Chunk *chunk = framing->chunk;
+    Frame *frame = framing->frame;
+    const char *base = framing->start;
+    FramedTag *tags = chunk->tags + frame->first_tag;
+    size_t count = frame->tag_count;
+    uint32_t known = framing->known_tags;
+    for (; count < GAME_TAG_LIMIT; count++) {
+        const char *next = at + 1;
+        if (UNLIKELY(*at != '\n')) {
+            if (count > 0 && (at[0] != '\r' || at[1] != '\n'))
+                break;
+            next = count > 0 ? at + 2 : at;
+        }
+        FramedTag *tag = &tags[count];
+        if (*next != '[' || !parse_ordinary_tag(simd, framing->framer, base, next, tag) ||
+            (tag->id == TAG_EVENT && count > 0))
+            break;
+        known |= 1U << tag->id;
+        at = base + tag->value.at + tag->value.size + 2;
+    }
+    framing->known_tags = known;
+    frame->tag_count = (uint32_t)count;
+    chunk->tag_count = frame->first_tag + count;
+    return at;
 }
 
 /* There is room for it: framer_run sees to that. */
-static inline void add_tag(Framing *framing, const WrittenTag *tag, TagId id) {
+static void add_tag(Framing *framing, const WrittenTag *tag, TagId id) {
     if (UNLIKELY(framing->frame->tag_count == GAME_TAG_LIMIT)) {
         framing->frame->has_too_many_tags = true;
     } else {
@@ -96,8 +140,6 @@ static inline void add_tag(Framing *framing, const WrittenTag *tag, TagId id) {
                         (uint32_t)(tag->name.data - framing->start), (uint16_t)tag->name.size,
                         (uint8_t)id, (uint8_t)tag->form};
     }
-    if (id == TAG_RESULT && !(framing->known_tags & 1U << id))
-        framing->result_tag = tag->value;
     framing->known_tags |= 1U << id;
 }
 
@@ -113,6 +155,15 @@ static bool has_tag(const Framing *framing, Text name, TagId id) {
     return false;
 }
 
+/* The first counts. */
+static inline Text result_tag(const Framing *framing) {
+    const FramedTag *tags = framing->chunk->tags + framing->frame->first_tag;
+    for (size_t i = 0; i < framing->frame->tag_count; i++)
+        if (tags[i].id == TAG_RESULT)
+            return chunk_slice(framing->chunk, tags[i].value);
+    return (Text){0};
+}
+
 static bool has_blank_line(const char *at, const char *end) {
     for (at = line_end(at, end); at < end; at = line_end(at, end))
         if ((at = skip_blanks(at + 1, end)) < end && *at == '\n')
@@ -121,7 +172,7 @@ static bool has_blank_line(const char *at, const char *end) {
 }
 
 /* Whether a tag, after the text `gap`, belongs to the next game. */
-static bool starts_next_game(const Framing *framing, Text name, TagId id, Text gap) {
+NOT_INLINED static bool starts_next_game(const Framing *framing, Text name, TagId id, Text gap) {
     const Frame *frame = framing->frame;
     if (frame->tag_count == 0)
         return false;
@@ -135,18 +186,13 @@ static bool starts_next_game(const Framing *framing, Text name, TagId id, Text g
 /* Takes the tags from `at`, and returns the end of the last. `*ended` if the next game follows. */
 static inline const char *frame_tags(Simd simd, Framing *framing, const char *at, bool *ended) {
     for (;;) {
-        bool on_next_line = at[0] == '\n' && at[1] == '[';
-        const char *next = on_next_line ? at + 1 : skip_spaces(at, framing->end);
-        if (next[0] != '[' || next[1] == '%')
+        at = frame_ordinary_tags(simd, framing, at);
+        const char *next = skip_spaces(at, framing->end);
+        if (LIKELY(next[0] != '[') || next[1] == '%')
             return at;
-        WrittenTag tag;
-        TagId id;
-        if (UNLIKELY(!parse_ordinary_tag(simd, framing->framer, next, &tag, &id))) {
-            tag = tag_parse(next, framing->end);
-            id = tag_id(tag.name);
-        }
-        if (UNLIKELY(next - at > 2 || (!on_next_line && at[0] != '\r') || id == TAG_EVENT) &&
-            starts_next_game(framing, tag.name, id, text_between(at, next))) {
+        WrittenTag tag = tag_parse(next, framing->end);
+        TagId id = learn_name(framing->framer, tag.name);
+        if (starts_next_game(framing, tag.name, id, text_between(at, next))) {
             *ended = true;
             return at;
         }
@@ -155,17 +201,25 @@ static inline const char *frame_tags(Simd simd, Framing *framing, const char *at
     }
 }
 
-/* The start of the line if `at` is the bracket of an Event line, else NULL. */
-static const char *event_line_at(Text movetext, const char *at) {
+/* The start of the line, if only blanks stand between that and `at`; else NULL. */
+static const char *past_line_feed(Text movetext, const char *at) {
     const char *line = at;
     while (line > movetext.data && line[-1] != '\n' &&
            (line[-1] <= ' ' || (uint8_t)line[-1] >= 0x80))
         line--;
-    bool starts_line = line > movetext.data && line[-1] == '\n';
-    return starts_line && is_event_line(line, text_end(movetext)) ? line : NULL;
+    return line > movetext.data && line[-1] == '\n' && skip_blanks(line, at) == at ? line : NULL;
 }
 
-/* The bytes of a block that need a closer look: signs outside comments, and "[E" inside them. */
+/* The start of the line, if the bracket at `at` in a comment starts the next game; else NULL. */
+static const char *game_start_at_bracket(Text movetext, const char *at) {
+    const char *line = past_line_feed(movetext, at);
+    return line && line_ends_comment(line, text_end(movetext), past_line_feed(movetext, line - 1))
+               ? line
+               : NULL;
+}
+
+/* The bytes of a block that need a closer look: signs outside comments, and inside them the
+ * brackets that start no command. */
 static inline uint64_t find_signs(Simd simd, const Framer *framer, const char *block,
                                   uint64_t *comments, bool *in_comment) {
     uint64_t signs = simd_in_set(simd, block, &framer->signs);
@@ -174,7 +228,7 @@ static inline uint64_t find_signs(Simd simd, const Framer *framer, const char *b
         return 0;
     *comments = mask_spans(simd_equal(simd, block, '{'), simd_equal(simd, block, '}'), in_comment);
     if (*comments)
-        signs &= ~*comments | (simd_equal(simd, block, '[') & simd_equal(simd, block + 1, 'E'));
+        signs &= ~*comments | (simd_equal(simd, block, '[') & ~simd_equal(simd, block + 1, '%'));
     if (!signs)
         return 0;
     uint64_t letters = simd_equal(simd, block, 'O');
@@ -185,6 +239,7 @@ static inline uint64_t find_signs(Simd simd, const Framer *framer, const char *b
 static inline const char *find_stop(Simd simd, const Framing *framing, Text movetext,
                                     Marker *marker) {
     const char *end = framing->end;
+    Text result = result_tag(framing);
     bool in_comment = false;
     for (const char *block = movetext.data, *next; block < end; block = next) {
         next = block + SIMD_BLOCK;
@@ -193,7 +248,7 @@ static inline const char *find_stop(Simd simd, const Framing *framing, Text move
         for (; signs; signs &= signs - 1) {
             const char *at = block + mask_first(signs);
             if (comments >> mask_first(signs) & 1) {
-                const char *line = event_line_at(movetext, at);
+                const char *line = game_start_at_bracket(movetext, at);
                 if (line)
                     return line;
             } else if (*at == ';' || (*at == '%' && (at == movetext.data || at[-1] == '\n'))) {
@@ -201,7 +256,7 @@ static inline const char *find_stop(Simd simd, const Framing *framing, Text move
                 in_comment = false;
                 break;
             } else if (*at == '[' ? tag_opens(at, end)
-                                  : marker_find(movetext, at, framing->result_tag, marker)) {
+                                  : marker_find(movetext, at, result, marker)) {
                 return *at == '[' ? at : marker->text.data;
             }
         }
@@ -210,7 +265,7 @@ static inline const char *find_stop(Simd simd, const Framing *framing, Text move
 }
 
 /* Comments or words, but no move, may stand between two tags of one game. */
-static bool is_filler(const Framing *framing, const char *tags_end, const char *stop) {
+NOT_INLINED static bool is_filler(const Framing *framing, const char *tags_end, const char *stop) {
     Text gap = text_between(tags_end, stop);
     if (framing->frame->tag_count == 0 || stop == framing->end || *stop != '[' ||
         holds_move(gap, framing->framer->language))
@@ -269,7 +324,7 @@ static inline bool frame_chunk(Simd simd, Framer *framer, Chunk *chunk) {
         Frame *frame = &chunk->frames[chunk->frame_count++];
         *frame =
             (Frame){.first_tag = (uint32_t)chunk->tag_count, .game = (uint32_t)chunk->game_count};
-        Framing framing = {framer, chunk, chunk->text.data, end, frame, 0, {0}};
+        Framing framing = {framer, chunk, chunk->text.data, end, frame, 0};
         const char *start = at;
         if (UNLIKELY(memcmp(at, "[Event \"", 8) != 0))
             at = stray_end(text_between(at, end), framer->language);

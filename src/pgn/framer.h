@@ -10,8 +10,13 @@
 
 enum { NAME_SLOTS = 256 };
 
+typedef struct NameKey {
+    uint64_t first;
+    uint64_t second; /* never 0 */
+} NameKey;
+
 typedef struct NameSlot {
-    uint64_t words[2]; /* the name, with zeros after it */
+    NameKey key;
     TagId id;
 } NameSlot;
 

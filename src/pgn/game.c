@@ -72,13 +72,28 @@ Position game_position_at(const Game *game, size_t ply) {
     return position;
 }
 
-void game_add_tag(Game *game, Tag tag) {
-    Tag *tags = array_grow(game->tags, &game->tag_capacity, game->tag_count + 1, sizeof *tags);
-    if (!tags) {
+Tag *game_reserve_tags(Game *game, size_t count) {
+    Tag *tags = array_grow(game->tags, &game->tag_capacity, count + 1, sizeof *tags);
+    if (tags)
+        game->tags = tags;
+    else
         (void)error_memory(&game->failure);
+    return tags;
+}
+
+void game_place_tags(Game *game, size_t count) {
+    game->tag_count = count;
+    /* Backwards, so that the first of two counts. The extra place spares a branch. */
+    uint16_t places[KNOWN_TAG_COUNT + 1] = {0};
+    for (; count > 0; count--)
+        places[game->tags[count - 1].id] = (uint16_t)count;
+    memcpy(game->tag_places, places, sizeof game->tag_places);
+}
+
+void game_add_tag(Game *game, Tag tag) {
+    Tag *tags = game_reserve_tags(game, game->tag_count + 1);
+    if (!tags)
         return;
-    }
-    game->tags = tags;
     tags[game->tag_count++] = tag;
     if (tag.id != TAG_OTHER && !game->tag_places[tag.id])
         game->tag_places[tag.id] = (uint16_t)game->tag_count;

@@ -56,11 +56,26 @@ typedef struct Note {
 /* So many bytes can be read wherever a move starts. */
 enum { SAN_SOURCE_SIZE = 8 };
 
-/* Where a move stands in the game's text. All zeros for a game that has none. */
+/* Where a move stands in the game's text. All zeros for a game that has none. The low 28 bits are
+ * its offset, which is enough for GAME_TEXT_LIMIT even once that has become UTF-8. The others are
+ * its size, or 0 unless it is written there exactly as SAN writes it. */
 typedef struct MoveSource {
-    unsigned offset : 28;  /* enough for GAME_TEXT_LIMIT, even once it has become UTF-8 */
-    unsigned san_size : 4; /* 0 unless it is written there exactly as SAN writes it */
+    uint32_t bits;
 } MoveSource;
+
+enum { SOURCE_OFFSET_BITS = 28 };
+
+static inline MoveSource move_source(size_t offset, size_t san_size) {
+    return (MoveSource){(uint32_t)(offset + (san_size << SOURCE_OFFSET_BITS))};
+}
+
+static inline size_t source_offset(MoveSource source) {
+    return source.bits % (1U << SOURCE_OFFSET_BITS);
+}
+
+static inline size_t source_san_size(MoveSource source) {
+    return source.bits >> SOURCE_OFFSET_BITS;
+}
 
 /* A little about each main-line position, so that few questions need a second replay. */
 typedef struct Trace {
@@ -166,6 +181,10 @@ Position game_position_at(const Game *game, size_t ply);
 /* For loaders. These borrow the texts that they are given. */
 
 void game_add_tag(Game *game, Tag tag);
+/* For all the tags at once: room for `count` of them, or NULL. Write them there, then place them.
+ */
+Tag *game_reserve_tags(Game *game, size_t count);
+void game_place_tags(Game *game, size_t count);
 /* Sets `result` from the tags and the marker. */
 void game_settle_result(Game *game);
 /* Sets `start` and `final`, and makes room for `plies` moves. False if memory runs out. */

@@ -27,12 +27,9 @@ static bool is_one_of(Text value, const char *const *names) {
 
 /* Takes the first of `words` that `name` starts with off it. */
 static bool take_word(Text *name, const char *const *words) {
-    for (; *words; words++) {
-        if (text_starts_with(*name, *words)) {
-            *name = text_skip(*name, strlen(*words));
+    for (; *words; words++)
+        if (text_take(name, *words))
             return true;
-        }
-    }
     return false;
 }
 

@@ -45,7 +45,7 @@ static const char *past_line_comments(const char *at, const char *end) {
     }
 }
 
-static bool movetext_goes_on(const char *at, const char *end) {
+NOT_INLINED static bool movetext_goes_on(const char *at, const char *end) {
     if (at == end || *at == '[' || *at == '{')
         return false;
     Lexer lexer = lexer_of(text_between(at, end), NULL);
@@ -82,7 +82,7 @@ static bool variation_is_open(Text movetext, const char *start, Marker *marker) 
     return marker->depth > 0;
 }
 
-static bool variation_closes(const char *at, const char *end) {
+NOT_INLINED static bool variation_closes(const char *at, const char *end) {
     Text ahead = {at, min_size((size_t)(end - at), MARKER_REACH)};
     const char *next_game = text_find(ahead, "\n1.");
     end = next_game ? next_game : text_end(ahead);

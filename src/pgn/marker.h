@@ -4,7 +4,8 @@
 
 #include "pgn/result.h"
 
-/* How far past a result the bracket is looked for that would put it inside a variation. */
+/* How far past a result the bracket is looked for that would put it inside a variation, and past a
+ * tag the brace that would put it inside a comment. */
 enum { MARKER_REACH = 1024 };
 
 /* Zeroed for each game. */

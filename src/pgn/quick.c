@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "base/simd_mask.h"
 
 /* Blocks overlap, so that a short word ends in the block where it starts. */
 enum { STRIDE = SIMD_BLOCK - 8 };
@@ -17,28 +18,34 @@ typedef struct Batch {
     Trace *trace;         /* the first move's */
 } Batch;
 
-/* A word of under eight bytes, with its size in the lowest byte. */
-static inline uint64_t key_of(const char *word, size_t size) {
-    return load_word(word) << ((0 - 8 * size) & 63) | size;
+/* A word of under eight bytes, then bytes of 0xFF, which no UTF-8 has. A longer word is all those,
+ * and so is no move and no number. */
+static inline uint64_t key_of(const Quick *quick, const char *word, size_t size) {
+    return load_word(word) | quick->fillers[size];
 }
 
 void quick_init(Quick *quick) {
     quick->simd = simd_choose();
+    quick->moves = (void *)(quick->room + (0 - (uintptr_t)quick->room) % sizeof(QuickMove));
     quick->word_bytes = byte_set_without(" \t\r\n.");
+    for (size_t size = 0; size < SIMD_BLOCK; size++)
+        quick->fillers[size] = size < sizeof(uint64_t) ? UINT64_MAX << 8 * size : UINT64_MAX;
     for (size_t number = 1; number < QUICK_NUMBERS; number++) {
         char digits[DIGITS_SIZE] = {0};
-        quick->numbers[number] = key_of(digits, (size_t)(write_unsigned(digits, number) - digits));
+        quick->numbers[number] =
+            key_of(quick, digits, (size_t)(write_unsigned(digits, number) - digits));
     }
 }
 
 static inline size_t home_of(uint64_t key) {
-    return (key ^ key >> 32) * HASH_GOLDEN >> (64 - QUICK_SLOT_BITS);
+    return key * HASH_GOLDEN >> (64 - QUICK_SLOT_BITS);
 }
 
 /* For a word that is not in its home slot. Common words come early, and so keep theirs. */
-__attribute__((noinline)) static const QuickMove *find_move(Quick *quick, Text word,
-                                                            const Language *language) {
-    uint64_t key = key_of(word.data, word.size);
+NOT_INLINED static const QuickMove *find_move(Quick *quick, Text word, const Language *language) {
+    if (word.size >= sizeof(uint64_t))
+        return NULL;
+    uint64_t key = key_of(quick, word.data, word.size);
     size_t slot = home_of(key);
     for (; quick->slots[slot]; slot = (slot + 1) % COUNT_OF(quick->slots))
         if (quick->moves[quick->slots[slot]].key == key)
@@ -72,23 +79,36 @@ static inline uint64_t find_words(Simd simd, const Quick *quick, const char *blo
     return words & ~comments;
 }
 
-/* Adds a move to the batch, or checks a move number. False for anything else. */
-static inline bool gather_word(Quick *quick, Batch *batch, size_t *count, Text word,
-                               const Language *language) {
-    if (UNLIKELY(word.size >= sizeof(uint64_t)))
-        return false;
-    uint64_t key = key_of(word.data, word.size);
-    if ((uint8_t)word.data[0] <= '9') {
-        uint64_t number = (batch->half_number + *count) / 2;
-        return number < QUICK_NUMBERS && key == quick->numbers[number];
+/* Takes the moves among the words that start at `starts`, and checks the numbers. Returns the
+ * starts from the first other word on, or from the first move that is not in its home slot. */
+static inline uint64_t gather_words(const Quick *quick, Batch *batch, const char *block,
+                                    uint64_t starts, uint64_t gaps) {
+    const QuickMove *moves = quick->moves;
+    size_t count = batch->count;
+    Trace *trace = batch->trace + count;
+    unsigned offset = (unsigned)(block - batch->text);
+    for (; starts; starts &= starts - 1) {
+        size_t start = mask_first(starts);
+        size_t size = mask_first(gaps >> start);
+        uint64_t key = key_of(quick, block + start, size);
+        if ((uint8_t)key <= '9') {
+            uint64_t number = (batch->half_number + count) / 2;
+            if (UNLIKELY(number >= QUICK_NUMBERS || key != quick->numbers[number]))
+                break;
+            continue;
+        }
+        const QuickMove *move = &moves[quick->slots[home_of(key)]];
+        if (UNLIKELY(move->key != key))
+            break;
+        trace++->source = move_source(offset + start, size);
+        batch->moves[count++] = move;
     }
-    const QuickMove *move = &quick->moves[quick->slots[home_of(key)]];
-    if (UNLIKELY(move->key != key) && !(move = find_move(quick, word, language)))
-        return false;
-    batch->trace[*count].source =
-        (MoveSource){(unsigned)(word.data - batch->text), (unsigned)word.size};
-    batch->moves[(*count)++] = move;
-    return true;
+    batch->count = count;
+    return starts;
+}
+
+static inline Text word_at(const char *block, size_t start, uint64_t gaps) {
+    return (Text){block + start, mask_first(gaps >> start)};
 }
 
 /* Past the comments that follow the last word, but not into one that is never closed. */
@@ -101,29 +121,31 @@ static const char *past_last_comment(const char *at, const char *end) {
 /* Gathers about `wanted` moves. False if it stops at something else. */
 static inline bool gather(Simd simd, Quick *quick, Lexer *lexer, QuickRun *run, size_t wanted,
                           Batch *batch) {
-    size_t count = 0;
-    Text word = {lexer->at, 0};
+    batch->count = 0;
     Carry carry = {0};
     const char *block = lexer->at;
-    for (const char *end = lexer->end; block < end && count < wanted; block += STRIDE) {
+    for (const char *end = lexer->end; block < end && batch->count < wanted; block += STRIDE) {
         uint64_t words = find_words(simd, quick, block, (size_t)(end - block), &carry, run);
         uint64_t starts = words & ~(words << 1 | carry.in_word) & mask_prefix(STRIDE);
+        uint64_t gaps = ~words | UINT64_C(1) << (SIMD_BLOCK - 1);
         carry.in_word = words >> (STRIDE - 1) & 1;
-        for (; starts; starts &= starts - 1) {
-            unsigned start = mask_first(starts);
-            word = (Text){block + start, mask_first(~(words >> start) | UINT64_C(1) << 8)};
-            if (UNLIKELY(!gather_word(quick, batch, &count, word, lexer->language))) {
-                batch->count = count;
+        if (starts)
+            lexer->at = text_end(word_at(block, mask_last(starts), gaps));
+        for (; (starts = gather_words(quick, batch, block, starts, gaps)); starts &= starts - 1) {
+            Text word = word_at(block, mask_first(starts), gaps);
+            const QuickMove *move = find_move(quick, word, lexer->language);
+            if (!move) {
                 lexer->at = word.data;
                 return false;
             }
+            batch->trace[batch->count].source =
+                move_source((size_t)(word.data - batch->text), word.size);
+            batch->moves[batch->count++] = move;
         }
     }
-    bool going = block < lexer->end;
-    batch->count = count;
-    lexer->at =
-        going ? word.data + word.size : past_last_comment(word.data + word.size, lexer->end);
-    return going;
+    if (block >= lexer->end)
+        lexer->at = past_last_comment(lexer->at, lexer->end);
+    return block < lexer->end;
 }
 
 SIMD_VECTOR_FUNCTION static bool gather_with_vectors(Quick *quick, Lexer *lexer, QuickRun *run,
@@ -145,7 +167,7 @@ void quick_play(Quick *quick, Game *game, Lexer *lexer, QuickRun *run) {
                     : gather(SIMD_PORTABLE, quick, lexer, run, wanted, &batch);
         size_t played = quick_moves_play(quick->simd, game, batch.moves, batch.count);
         if (played < batch.count) {
-            lexer->at = batch.text + batch.trace[played].source.offset;
+            lexer->at = batch.text + source_offset(batch.trace[played].source);
             return;
         }
     }

@@ -14,13 +14,15 @@ enum { QUICK_SLOT_BITS = 15, QUICK_MOVES = 8192, QUICK_NUMBERS = 512 };
 typedef struct Quick {
     Simd simd;
     ByteSet word_bytes;
+    uint64_t fillers[SIMD_BLOCK];         /* by a word's size: what makes a key of it */
     uint64_t numbers[QUICK_NUMBERS];      /* the key of each move number */
     uint16_t slots[1 << QUICK_SLOT_BITS]; /* by a key's hash: its index in `moves`, or 0 */
-    QuickMove moves[QUICK_MOVES];
+    QuickMove *moves;                     /* in `room`, where none lies across two cache lines */
     size_t move_count;
+    char room[(QUICK_MOVES + 1) * sizeof(QuickMove)];
 } Quick;
 
-/* `quick` must be zeroed. */
+/* `quick` must be zeroed, and stay where it is. */
 void quick_init(Quick *quick);
 
 typedef struct QuickRun {

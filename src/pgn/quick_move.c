@@ -1,7 +1,9 @@
 #include "pgn/quick_move.h"
 
+#include "base/simd_mask.h"
 #include "chess/moves.h"
 #include "chess/san.h"
+#include "chess/threats.h"
 
 bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
     San san;
@@ -11,232 +13,222 @@ bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
     *move = (QuickMove){.piece = san.piece, .checks = san.mark == MARK_CHECK};
     if (san.kind != SAN_MOVE) {
         move->form = QUICK_CASTLING;
-        move->to = san.kind == SAN_SHORT_CASTLING ? CASTLING_SHORT : CASTLING_LONG;
+        move->which = san.kind == SAN_SHORT_CASTLING ? CASTLING_SHORT : CASTLING_LONG;
         return true;
     }
     bool has_file = san.from_file != SAN_NOT_GIVEN;
     bool has_rank = san.from_rank != SAN_NOT_GIVEN;
     bool is_pawn = san.piece == PAWN;
-    for (Color color = WHITE; color <= BLACK; color++)
+    if (!is_pawn && (has_file || has_rank)) {
+        move->form = has_file ? QUICK_BY_FILE : QUICK_BY_RANK;
+        move->which = has_file ? san.from_file : san.from_rank;
+    }
+    for (Color color = WHITE; color <= BLACK && move->form == QUICK_PLAIN; color++)
         move->origins[color] = san_reach(san, san.piece, color);
     move->to = san.to;
     move->wide_to = (uint8_t)wide_square(san.to);
-    move->form = is_pawn    ? QUICK_PLAIN
-                 : has_file ? QUICK_BY_FILE
-                 : has_rank ? QUICK_BY_RANK
-                            : QUICK_PLAIN;
-    move->capture_mask = (int8_t)-san.capture;
-    move->clock_mask = (int8_t) - (!san.capture && !is_pawn);
+    move->captures = san.capture;
+    move->clock_mask = san.capture || is_pawn ? 0 : -1;
     /* "exe5" reads as a step that is wrongly marked. */
     if (is_pawn)
         return !has_square(RANK_1 | RANK_8, san.to) && san.from_file != file_of(san.to);
     return !has_file || !has_rank;
 }
 
-typedef struct Side {
-    Bitboard pieces;
-    const Sightlines *king;
-    Bitboard aimers; /* at least the sliders that would attack this king on an empty board */
-} Side;
-
-/* A position while a run of moves is played on it. Only the types of the pieces are kept in the
- * Position itself. What changes at every move stays in registers, and the rest waits to the end. */
+/* A position while a run of moves is played on it. Only its pieces are kept up, and not its empty
+ * squares; the rest waits to the end. */
 typedef struct Board {
-    Position *position;
-    Side us;
-    Side them;
+    Position position;
     Bitboard touched; /* the squares that pieces have left or reached */
-    uint32_t halfmoves;
-    bool in_check;
 } Board;
 
-static inline Side side_of(const Position *position, Color color) {
-    Square king = position_king(position, color);
-    return (Side){position->by_color[color], sightlines_from(king),
-                  position_snipers(position, king, opposite(color))};
+/* What every move needs, apart from the Board so that it can stay in registers. After a move that
+ * cannot be played, it is of no more use. */
+typedef struct Run {
+    Simd simd;
+    Army armies[COLOR_COUNT];
+    size_t kings[COLOR_COUNT]; /* their squares */
+} Run;
+
+static inline Bitboard occupied_squares(const Board *board) {
+    return board->position.by_color[WHITE] | board->position.by_color[BLACK];
 }
 
-/* Brings the pieces and the turn up to date, for the rules in chess/. */
-static inline const Position *board_position(const Board *board, Color turn) {
-    Position *position = board->position;
-    position->by_color[turn] = board->us.pieces;
-    position->by_color[opposite(turn)] = board->them.pieces;
-    position->by_type[EMPTY] = ~(board->us.pieces | board->them.pieces);
-    position->turn = (uint8_t)turn;
-    return position;
+/* Whether the king of `color` would be in check there. */
+static inline bool is_attacked(const Run *run, Color color, size_t square, Bitboard occupied) {
+    return army_attacks(run->simd, &run->armies[opposite(color)], opposite(color), square,
+                        occupied);
 }
 
-/* Of several pieces, the one whose way is clear, or none. */
-static inline Bitboard only_unblocked(Bitboard movers, Square to, Bitboard occupied) {
-    Bitboard unblocked = 0;
-    while (movers) {
-        Square from = pop_square(&movers);
-        unblocked |= (Bitboard) !(squares_between(to, from) & occupied) << from;
+/* Whether the mover's king is safe after a move, and the other is in check just if it says so. */
+static inline bool checks_are_right(const Run *run, Color turn, const QuickMove *move,
+                                    Bitboard occupied) {
+    return LIKELY(!is_attacked(run, turn, run->kings[turn], occupied)) &&
+           LIKELY(is_attacked(run, opposite(turn), run->kings[opposite(turn)], occupied) ==
+                  move->checks);
+}
+
+/* Those of the pieces that have a clear way to a square. */
+static inline Bitboard unblocked(Bitboard pieces, Square to, Bitboard occupied) {
+    Bitboard clear = 0;
+    while (pieces) {
+        Square from = pop_square(&pieces);
+        clear |= (Bitboard) !(squares_between(to, from) & occupied) << from;
     }
-    return has_several(unblocked) ? 0 : unblocked;
+    return clear;
 }
 
-static inline bool origin_is_needed(const Position *position, const QuickMove *move, Square from) {
-    Bitboard rivals = move_rivals(position, from, move->to);
-    bool share_file = rivals & file_squares(file_of(from));
-    return move->form == QUICK_BY_FILE ? rivals && !share_file
-                                       : share_file && !(rivals & rank_squares(rank_of(from)));
+/* For a move that names its origin, or has several on an empty board: the one piece that it means,
+ * if SAN would write it so. Where a pin or a third piece has a say, it is left to the tolerant
+ * path.
+ */
+static inline Bitboard choose_mover(const Board *board, const Run *run, Color turn,
+                                    const QuickMove *move) {
+    Bitboard occupied = occupied_squares(board);
+    bool is_plain = move->form == QUICK_PLAIN;
+    Bitboard reach = is_plain ? move->origins[turn] : piece_reach(turn, move->piece, move->to);
+    Bitboard movers =
+        unblocked(position_pieces(&board->position, turn, move->piece) & reach, move->to, occupied);
+    if (is_plain)
+        return has_several(movers) ? 0 : movers;
+    bool by_rank = move->form == QUICK_BY_RANK;
+    Bitboard mover = movers & (by_rank ? rank_squares(move->which) : file_squares(move->which));
+    Bitboard rival = movers ^ mover;
+    if (!mover || has_several(mover) || !rival || has_several(rival) ||
+        by_rank != (file_of(first_square(mover)) == file_of(first_square(rival))))
+        return 0;
+    return is_attacked(run, turn, run->kings[turn], (occupied ^ rival) | square_bit(move->to))
+               ? 0
+               : mover;
 }
 
-/* `aim` is the target, if the piece would attack the king from there on an empty board. */
-static inline bool gives_check(const Side *them, const QuickMove *move, size_t from, Bitboard aim,
-                               Bitboard occupied) {
-    bool check =
-        (aim != 0) & !(squares_passed(move->to, move->wide_to, them->king->wide) & occupied);
-    for (Bitboard behind = them->king->beyond[from] & them->aimers; UNLIKELY(behind);) {
-        Square slider = pop_square(&behind);
-        check |= !(squares_passed(slider, wide_square(slider), them->king->wide) & occupied);
-    }
-    return check;
-}
-
-/* Any other move is safe unless it leaves a line between its king and a slider. */
-static inline bool keeps_king_safe(Board *board, Color turn, const QuickMove *move, size_t from) {
-    if (LIKELY(!((move->piece == KING) | board->in_check)) &&
-        LIKELY(!(board->us.king->beyond[from] & board->us.aimers)))
-        return true;
-    const Position *position = board_position(board, turn);
-    if (!move_is_safe(position, (Square)from, move->to))
-        return false;
-    if (move->piece == KING) {
-        board->us.king = sightlines_from(move->to);
-        board->us.aimers = position_snipers(position, move->to, opposite(turn));
-    }
-    return true;
-}
-
-static inline void move_piece(Board *board, const QuickMove *move, size_t from, Bitboard path,
-                              Bitboard aim) {
-    Position *position = board->position;
-    size_t to = move->to;
-    size_t piece = move->piece;
-    board->halfmoves = (board->halfmoves + 1) & (uint32_t)(int32_t)move->clock_mask;
-    board->in_check = move->checks;
+static inline void shift_piece(Board *board, Color turn, size_t piece, size_t from, size_t to,
+                               Bitboard path) {
     board->touched |= path;
-    position->by_type[position->types[to]] ^= square_bit((Square)to);
-    position->by_type[piece] ^= path;
-    position->types[from] = EMPTY;
-    position->types[to] = (uint8_t)piece;
-    Side mover = {board->us.pieces ^ path, board->us.king, board->us.aimers & ~path};
-    board->us =
-        (Side){board->them.pieces & ~path, board->them.king, (board->them.aimers & ~path) | aim};
-    board->them = mover;
+    board->position.by_type[piece] ^= path;
+    board->position.by_color[turn] ^= path;
+    board->position.types[from] = EMPTY;
+    board->position.types[to] = (uint8_t)piece;
+}
+
+/* Only from the usual squares. Chess960 has others, which are left to the tolerant path. */
+static inline bool play_castling(Board *board, Run *run, Color turn, const QuickMove *move,
+                                 Move *played, Trace *trace) {
+    const Position *position = &board->position;
+    unsigned rank = turn == WHITE ? 0 : 7;
+    Move castling = {square_at(4, rank), square_at(move->which == CASTLING_SHORT ? 7 : 0, rank),
+                     EMPTY, MOVE_CASTLING};
+    Square king_to = castling_king_target(castling);
+    Square rook_to = castling_rook_target(castling);
+    Bitboard occupied = occupied_squares(board);
+    if (!has_square(position->castling & ~board->touched, castling.to) ||
+        !has_square(position_pieces(position, turn, KING) & ~board->touched, castling.from) ||
+        (squares_between(castling.from, castling.to) & occupied) ||
+        is_attacked(run, turn, run->kings[turn], occupied) ||
+        is_attacked(run, turn, rook_to, occupied))
+        return false;
+    Bitboard king_path = square_bit(castling.from) | square_bit(king_to);
+    Bitboard rook_path = square_bit(castling.to) | square_bit(rook_to);
+    occupied ^= king_path | rook_path;
+    army_move(&run->armies[turn], KING, king_path);
+    army_move(&run->armies[turn], ROOK, rook_path);
+    run->kings[turn] = king_to;
+    if (!checks_are_right(run, turn, move, occupied))
+        return false;
+    shift_piece(board, turn, KING, castling.from, king_to, king_path);
+    shift_piece(board, turn, ROOK, castling.to, rook_to, rook_path);
+    *played = castling;
+    trace->occupied = occupied;
+    trace->halfmoves = trace[-1].halfmoves + 1;
+    return true;
 }
 
 /* Looks backwards from the target for the one piece that can go there, and moves it. */
-static inline bool play_move(Board *board, Color turn, const QuickMove *move, Move *played,
-                             Trace *trace) {
-    Bitboard occupied = board->us.pieces | board->them.pieces;
-    Bitboard mover = move->origins[turn] & board->position->by_type[move->piece] & board->us.pieces;
-    if (UNLIKELY(has_several(mover)))
-        mover = only_unblocked(mover, move->to, occupied);
-    if (UNLIKELY(!mover))
-        return false;
+static inline bool play_move(Board *board, Run *run, Color turn, const QuickMove *move,
+                             Move *played, Trace *trace) {
+    Position *position = &board->position;
+    size_t piece = move->piece;
+    Bitboard mover = move->origins[turn] & position_pieces(position, turn, (PieceType)piece);
+    if (UNLIKELY(!mover || has_several(mover))) {
+        if (move->form == QUICK_CASTLING)
+            return play_castling(board, run, turn, move, played, trace);
+        if (!(mover = choose_mover(board, run, turn, move)))
+            return false;
+    }
     size_t from = first_square(mover);
+    size_t to = move->to;
     Bitboard target = square_bit(move->to);
-    Bitboard bad_targets =
-        board->us.pieces | (board->them.pieces ^ (Bitboard)(int64_t)move->capture_mask);
-    if (UNLIKELY((target & bad_targets) |
-                 (squares_passed(move->to, move->wide_to, wide_square(from)) & occupied)) ||
-        (UNLIKELY(move->form != QUICK_PLAIN) &&
-         !origin_is_needed(board_position(board, turn), move, (Square)from)))
+    Bitboard captured = (Bitboard)move->captures << to;
+    Bitboard occupied = occupied_squares(board);
+    if (UNLIKELY(((squares_passed(move->to, move->wide_to, wide_square(from)) | target) &
+                  occupied) != captured) ||
+        UNLIKELY(target & position->by_color[turn]))
         return false;
+    Bitboard path = mover | target;
     occupied = (occupied ^ mover) | target;
-    Bitboard aim = board->them.king->reach[opposite(turn)][move->piece] & target;
-    if (UNLIKELY(gives_check(&board->them, move, from, aim, occupied) != move->checks) ||
-        !keeps_king_safe(board, turn, move, from))
+    army_move(&run->armies[turn], piece, path);
+    army_remove(&run->armies[opposite(turn)], path);
+    /* Which piece moves is too random for a branch. */
+    run->kings[turn] ^= (from ^ to) & (0 - (size_t)(piece == KING));
+    if (!checks_are_right(run, turn, move, occupied))
         return false;
-    *played = (Move){.to = move->to};
-    played->from = (Square)from;
     trace->occupied = occupied;
-    move_piece(board, move, from, mover | target, aim);
-    trace->halfmoves = board->halfmoves;
+    trace->halfmoves = (trace[-1].halfmoves + 1) & (uint32_t)(int32_t)move->clock_mask;
+    position->by_color[opposite(turn)] ^= captured;
+    position->by_type[position->types[to]] ^= target;
+    shift_piece(board, turn, piece, from, to, path);
+    *played = (Move){.from = (Square)from, .to = (Square)to};
     return true;
 }
 
-/* Catches up on what the run left undone. `kings` is where they stood before it. */
-static inline void finish_run(const Board *board, Color first_turn, Bitboard kings,
-                              const Move *played, size_t count) {
-    Position *position = board->position;
-    (void)board_position(board, (Color)((first_turn + count) & 1));
-    if (count == 0)
-        return;
+/* Catches up on what a run of one move or more left undone. */
+static inline void finish_run(Game *game, const Board *board, size_t count) {
+    Position *position = &game->final;
     Bitboard lost = board->touched;
     for (Color color = WHITE; color <= BLACK; color++)
-        if (board->touched & kings & back_rank(color))
+        if (board->touched & position_pieces(position, color, KING))
             lost |= back_rank(color);
+    *position = board->position;
+    game->plies += count;
+    position->by_type[EMPTY] = ~occupied_squares(board);
     position->castling &= ~lost;
-    position->halfmoves = board->halfmoves;
-    position->move_number += (uint32_t)(first_turn + count) / 2;
-    Move last = played[count - 1];
+    position->halfmoves = game->trace[game->plies].halfmoves;
+    position->move_number += (uint32_t)(position->turn + count) / 2;
+    position->turn = (uint8_t)((position->turn + count) & 1);
+    Move last = game->moves[game->plies - 1];
     position->passed = square_passed(last.from, last.to, position->types[last.to]);
 }
 
-/* Plays up to the first move that is not plain and sound, and returns how many that was. */
-static inline size_t play_run(Game *game, const QuickMove *const *moves, size_t count) {
-    Position *position = &game->final;
-    Color turn = position->turn;
-    /* A king on the other side's back rank takes no right from that side by moving. */
-    Bitboard kings = (position_pieces(position, WHITE, KING) & RANK_1) |
-                     (position_pieces(position, BLACK, KING) & RANK_8);
-    Board board = {position, side_of(position, turn), side_of(position, opposite(turn)),
-                   0,        position->halfmoves,     position_in_check(position)};
+static inline size_t play_moves(Simd simd, Game *game, const QuickMove *const *moves,
+                                size_t count) {
+    const Position *start = &game->final;
+    Board board;
+    board.position = *start;
+    board.touched = 0;
+    Run run = {.simd = simd, .kings = {position_king(start, WHITE), position_king(start, BLACK)}};
+    army_of(start, WHITE, &run.armies[WHITE]);
+    army_of(start, BLACK, &run.armies[BLACK]);
     Move *played = game->moves + game->plies;
     Trace *trace = game->trace + game->plies + 1;
     /* With the turn as a constant, the two sides need no swapping and no indexing. */
     size_t i = 0;
-    bool going =
-        turn == WHITE || (play_move(&board, BLACK, moves[0], played, trace) && ++i < count);
-    while (going && play_move(&board, WHITE, moves[i], &played[i], &trace[i]) && ++i < count)
-        going = play_move(&board, BLACK, moves[i], &played[i], &trace[i]) && ++i < count;
-    finish_run(&board, turn, kings, played, i);
-    game->plies += i;
+    bool going = start->turn == WHITE ||
+                 (play_move(&board, &run, BLACK, moves[0], played, trace) && ++i < count);
+    while (going && play_move(&board, &run, WHITE, moves[i], &played[i], &trace[i]) && ++i < count)
+        going = play_move(&board, &run, BLACK, moves[i], &played[i], &trace[i]) && ++i < count;
+    if (i > 0)
+        finish_run(game, &board, i);
     return i;
 }
 
-static inline bool play_castling(Game *game, const QuickMove *written) {
-    Position *position = &game->final;
-    Move move = {position_king(position, position->turn),
-                 castling_rook(position, position->turn, written->to), EMPTY, MOVE_CASTLING};
-    Square where;
-    if (move.to == NO_SQUARE || castling_bar(position, move.to, &where) != CASTLING_ALLOWED)
-        return false;
-    Position after = *position;
-    position_play(&after, move);
-    if (position_in_check(&after) != written->checks)
-        return false;
-    *position = after;
-    MoveSource source = game->trace[game->plies + 1].source;
-    game_record_move(game, move);
-    game->trace[game->plies].source = source;
-    return true;
-}
-
-static inline size_t play_moves(Game *game, const QuickMove *const *moves, size_t count) {
-    size_t done = 0;
-    while (done < count) {
-        if (moves[done]->form != QUICK_CASTLING)
-            done += play_run(game, moves + done, count - done);
-        if (done == count || moves[done]->form != QUICK_CASTLING ||
-            !play_castling(game, moves[done]))
-            break;
-        done++;
-    }
-    return done;
-}
-
-/* No vectors are used here, but the instructions for bits that come with them are. */
 SIMD_VECTOR_FUNCTION static size_t play_with_vectors(Game *game, const QuickMove *const *moves,
                                                      size_t count) {
-    return play_moves(game, moves, count);
+    return play_moves(SIMD_VECTOR, game, moves, count);
 }
 
 size_t quick_moves_play(Simd simd, Game *game, const QuickMove *const *moves, size_t count) {
+    if (count == 0)
+        return 0;
     return simd == SIMD_VECTOR ? play_with_vectors(game, moves, count)
-                               : play_moves(game, moves, count);
+                               : play_moves(SIMD_PORTABLE, game, moves, count);
 }

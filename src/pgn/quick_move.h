@@ -6,19 +6,25 @@
 #include "chess/language.h"
 #include "pgn/game.h"
 
-/* What a move has to say which piece makes it. */
-typedef enum QuickForm { QUICK_PLAIN, QUICK_BY_FILE, QUICK_BY_RANK, QUICK_CASTLING } QuickForm;
+typedef enum QuickForm {
+    QUICK_PLAIN,
+    QUICK_BY_FILE, /* it names the file that its piece leaves */
+    QUICK_BY_RANK,
+    QUICK_CASTLING,
+} QuickForm;
 
 typedef struct QuickMove {
-    uint64_t key;                  /* the word, for whoever keeps it */
-    Bitboard origins[COLOR_COUNT]; /* where the piece could stand, on an empty board */
-    Square to;                     /* for castling, a CastlingSide */
+    uint64_t key; /* the word, for whoever keeps it */
+    /* Where the piece could stand, on an empty board. Nowhere unless the form is plain. */
+    Bitboard origins[COLOR_COUNT];
+    Square to;
     uint8_t wide_to;
     uint8_t piece; /* a PieceType */
     uint8_t form;  /* a QuickForm */
+    uint8_t which; /* the file, the rank or the CastlingSide that the form names */
     bool checks;
-    int8_t capture_mask; /* all ones for a capture */
-    int8_t clock_mask;   /* all ones unless it resets the halfmove clock */
+    bool captures;
+    int8_t clock_mask; /* all ones unless it resets the halfmove clock */
 } QuickMove;
 
 /* False for a word that is no such move: a promotion, a mate, anything not standard. */

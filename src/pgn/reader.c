@@ -60,8 +60,7 @@ static void load_line(Reader *reader, Game *game) {
     const char *end = chunk->text.data + offset;
     for (const char *feed; (feed = line_end(at, end)) < end; at = feed + 1)
         *cursor = (Cursor){.line = cursor->line + 1};
-    Text before = text_between(at, end);
-    cursor->column += utf8_length(before) - text_starts_with(before, "\xEF\xBB\xBF");
+    cursor->column += column_count(text_between(at, end));
     cursor->offset = offset;
     game->line = chunk->first_line + cursor->line;
     game->column = cursor->column + (cursor->line == 0 ? chunk->first_column : 0);

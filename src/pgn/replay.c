@@ -53,10 +53,11 @@ static void check_last_move(Replay *replay) {
     Token last = line_current(replay)->last;
     if (replay->depth == 0) {
         Lexer lexer = replay->lexer;
-        lexer.at = game->text.data + game->trace[game->plies].source.offset;
+        MoveSource *source = &game->trace[game->plies].source;
+        lexer.at = game->text.data + source_offset(*source);
         last = lexer_next(&lexer);
         if (last.san.mark != MARK_MATE)
-            game->trace[game->plies].source.san_size = 0;
+            *source = move_source(source_offset(*source), 0);
     }
     if (last.san.mark == MARK_CHECK)
         spelling_check_mate(game,
@@ -94,9 +95,8 @@ static void play(Replay *replay, Token token, Move move) {
     bool is_standard = spelling_check(game, place, token.san, move, position);
     if (replay->depth == 0) {
         game_record_move(game, move);
-        game->trace[game->plies].source =
-            (MoveSource){(unsigned)(token.text.data - game->text.data),
-                         is_standard ? (unsigned)token.text.size : 0};
+        game->trace[game->plies].source = move_source((size_t)(token.text.data - game->text.data),
+                                                      is_standard ? token.text.size : 0);
         if (move.kind == MOVE_NULL)
             game_report(game, FINDING_NULL_MOVE, place, "%s %.*s is a null move: %s passes",
                         move_number_text(&before).text, TEXT_ARGS(token.text),
@@ -257,7 +257,8 @@ static void add_passed_comments(Game *game, Text passed, size_t ply) {
     const char *end = text_end(passed);
     for (const char *at = passed.data; (at = memchr(at, '{', (size_t)(end - at)));) {
         const char *close = memchr(at, '}', (size_t)(end - at));
-        while (ply < game->plies && game->text.data + game->trace[ply + 1].source.offset < at)
+        while (ply < game->plies &&
+               game->text.data + source_offset(game->trace[ply + 1].source) < at)
             ply++;
         game_add_note(game, (Note){.ply = (uint32_t)ply,
                                    .kind = NOTE_COMMENT,

@@ -16,7 +16,7 @@ Place place_of_tag(const Tag *tag) {
 Place place_of_move(const Game *game, size_t ply, const Position *before) {
     Text source = {0};
     if (game->text.size > 0 && ply > 0 && ply <= game->plies) {
-        Text rest = text_skip(game->text, game->trace[ply].source.offset);
+        Text rest = text_skip(game->text, source_offset(game->trace[ply].source));
         (void)text_next_word(&rest, &source);
     }
     return (Place){source, (uint32_t)ply, before};

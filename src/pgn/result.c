@@ -10,21 +10,10 @@ const char *result_text(Result result) {
 typedef enum Score { SCORE_NONE, SCORE_ZERO, SCORE_HALF, SCORE_ONE } Score;
 
 /* Text is not yet UTF-8 when games are told apart, so characters are read in either encoding. */
-static uint32_t take_character(Text *text) {
-    if (text->size == 0)
-        return 0;
-    Character character = utf8_read(text->data, text_end(*text));
-    *text = text_skip(*text, character.size);
-    return character.code;
-}
-
 static Score take_score(Text *text) {
-    if (text_starts_with(*text, "1/2") || text_starts_with(*text, "0.5") ||
-        text_starts_with(*text, "0,5")) {
-        *text = text_skip(*text, 3);
+    if (text_take(text, "1/2") || text_take(text, "0.5") || text_take(text, "0,5"))
         return SCORE_HALF;
-    }
-    switch (take_character(text)) {
+    switch (utf8_take(text)) {
     case '1':
         return SCORE_ONE;
     case '0':
@@ -38,9 +27,9 @@ static Score take_score(Text *text) {
 }
 
 static bool take_separator(Text *text) {
-    *text = text_skip(*text, text_starts_with(*text, " "));
-    uint32_t code = take_character(text);
-    *text = text_skip(*text, text_starts_with(*text, " "));
+    (void)text_take(text, " ");
+    uint32_t code = utf8_take(text);
+    (void)text_take(text, " ");
     return code == '-' || code == ':' || (code >= 0x2010 && code <= 0x2015) || code == 0x2212;
 }
 

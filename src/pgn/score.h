@@ -28,4 +28,7 @@ double score_win_percent(Score score, Color turn);
 /* The points of win percentage that `mover` lost by a move; 0 for a gain. */
 double score_win_loss(Score before, Score after, Color mover);
 
+/* From how many such points on a move is marked. */
+enum { LOSS_OF_INACCURACY = 5, LOSS_OF_MISTAKE = 10, LOSS_OF_BLUNDER = 15 };
+
 #endif

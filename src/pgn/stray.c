@@ -1,13 +1,14 @@
 #include "pgn/stray.h"
 
 #include "base/utf8.h"
+#include "io/format.h"
 #include "pgn/lexer.h"
 #include "pgn/syntax.h"
 #include "pgn/tag_syntax.h"
 
 /* How far to look for a game's first moves, so that the search stays linear. */
 enum { LOOK_AHEAD = 256 };
-enum { LONGEST_SLIP = 7 };
+enum { LONGEST_SLIP = 7, LONGEST_BAD_START = 40 };
 
 static Token next_plain_token(Lexer *lexer) {
     Token token;
@@ -37,12 +38,14 @@ static bool resembles_move(Token token) {
  * Within a line it takes a number and two moves. */
 static bool moves_start(const char *at, const char *end, bool starts_line,
                         const Language *language) {
-    Text ahead = {at, min_size((size_t)(end - at), LOOK_AHEAD)};
-    Lexer lexer = lexer_of(ahead, language);
+    Lexer lexer = lexer_of(text_ahead(at, end, LOOK_AHEAD), language);
     Token token = lexer_next(&lexer);
     bool numbered = token.kind == TOKEN_NUMBER;
     if (numbered)
         token = lexer_next(&lexer);
+    /* "1) e4 e5" is no PGN, but it is a game, and gets an error. */
+    if (numbered && starts_line && token.kind == TOKEN_CLOSE)
+        return is_real_move(lexer_next(&lexer)) && is_real_move(next_plain_token(&lexer));
     if (numbered && starts_line && resembles_move(token)) {
         token = next_plain_token(&lexer);
         return is_real_move(token) || resembles_move(token);
@@ -58,7 +61,7 @@ static bool moves_start(const char *at, const char *end, bool starts_line,
     return starts_line && token.kind != TOKEN_UNREADABLE;
 }
 
-bool holds_move(Text text, const Language *language) {
+NOT_INLINED bool holds_move(Text text, const Language *language) {
     Lexer lexer = lexer_of(text, language);
     for (Token token = lexer_next(&lexer); token.kind != TOKEN_END; token = lexer_next(&lexer))
         if (token.kind == TOKEN_MOVE)
@@ -71,6 +74,7 @@ typedef struct Prose {
     const char *end;
     const Language *language;
     const char *comments; /* where the run of comments before this point starts, or NULL */
+    const char *line;     /* where the words of this line start, or NULL */
     bool starts_line;     /* nothing but spaces and comments stands before, on this line */
     bool is_binary;
 } Prose;
@@ -88,6 +92,27 @@ static bool moves_start_game(const Prose *prose, const char *at) {
     bool starts_word = at == prose->start || is_space(at[-1]) || at[-1] == '>';
     return !prose->is_binary && (prose->starts_line || (starts_word && is_digit(*at))) &&
            moves_start(at, prose->end, prose->starts_line, prose->language);
+}
+
+/* Whether the numbered moves at `at` go on from a game's first ones, which start their line but
+ * cannot be read. That game then starts with the line, and gets an error. */
+static bool follows_bad_start(const Prose *prose, const char *at) {
+    Text before = text_between(prose->line, at);
+    if (before.size > LONGEST_BAD_START || memchr(before.data, '*', before.size) ||
+        text_starts_with(text_between(at, prose->end), "1."))
+        return false;
+    Lexer lexer = lexer_of(before, prose->language);
+    Token last = {.kind = TOKEN_END};
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END; last = token)
+        if (token.kind == TOKEN_RESULT)
+            return false;
+    return is_real_move(last);
+}
+
+static const char *start_of_moves(const Prose *prose, const char *at) {
+    if (!prose->starts_line && follows_bad_start(prose, at))
+        return prose->line;
+    return prose->comments ? prose->comments : at;
 }
 
 /* Passes one comment or one character. NULL if a comment is left open over moves, which makes it a
@@ -110,19 +135,20 @@ static const char *pass(Prose *prose, const char *at) {
         return at + space;
     }
     prose->comments = NULL;
+    prose->line = prose->starts_line ? at : prose->line;
     prose->starts_line = false;
     prose->is_binary |= *at == '\0';
     return at + utf8_read(at, prose->end).size;
 }
 
-const char *stray_end(Text text, const Language *language) {
-    Prose prose = {text.data, text_end(text), language, NULL, true, false};
+NOT_INLINED const char *stray_end(Text text, const Language *language) {
+    Prose prose = {text.data, text_end(text), language, NULL, NULL, true, false};
     for (const char *at = prose.start; at < prose.end;) {
         if (*at == '[' && tag_starts_game(&prose, at))
             return at;
         bool may_be_move = is_letter(*at) || is_digit(*at) || (uint8_t)*at >= 0x80;
         if (may_be_move && !space_size(at, prose.end) && moves_start_game(&prose, at))
-            return prose.comments ? prose.comments : at;
+            return start_of_moves(&prose, at);
         at = pass(&prose, at);
         if (!at)
             return prose.comments;
@@ -148,6 +174,16 @@ static const char *describe_binary(Text head) {
         if ((uint8_t)head.data[i] < '\t')
             return "binary data";
     return NULL;
+}
+
+const char *stray_hides_games(Text passage) {
+    static const char wide_event[] = "[\0E\0v\0e\0n\0t";
+    static const char wide_move[] = "1\0.\0 ";
+    if (format_of(passage) != FORMAT_OTHER && memchr(passage.data, '\0', passage.size))
+        return "a compressed file, an archive or a database";
+    bool is_wide = memmem(passage.data, passage.size, wide_event, sizeof wide_event - 1) ||
+                   memmem(passage.data, passage.size, wide_move, sizeof wide_move - 1);
+    return is_wide ? "PGN in UTF-16" : NULL;
 }
 
 const char *stray_describe(Text head) {

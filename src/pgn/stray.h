@@ -13,4 +13,8 @@ bool holds_move(Text text, const Language *language);
 /* What an input with no game looks like, from its first bytes: "HTML", "binary data". */
 const char *stray_describe(Text head);
 
+/* What a passage between games is, if it holds games that cannot be read there, as when files of
+ * different kinds were joined. Else NULL. */
+const char *stray_hides_games(Text passage);
+
 #endif

@@ -34,11 +34,20 @@ static inline const char *line_end(const char *at, const char *end) {
     return feed ? feed : end;
 }
 
-/* Whether a line that starts here is `[Event "…"]`, which no comment runs past. */
+/* How many columns a line's start takes. A byte order mark takes none. */
+size_t column_count(Text start);
+
+/* Whether a line that starts here is `[Event "…"]`, in any letter case and spacing. */
 bool is_event_line(const char *at, const char *end);
+/* At most `most` bytes from `at`, and none from the next Event line on: a chunk may end there, so
+ * no look ahead may rest on them. */
+Text text_ahead(const char *at, const char *end, size_t most);
+/* Whether the next game starts with this line, though a comment is open. It does if it is an Event
+ * line, or another tag of the roster after a blank line, where no brace soon closes the comment. */
+bool line_ends_comment(const char *at, const char *end, bool after_blank_line);
 
 /* Where the comment that opens at `at` stops: at its closing brace or, if it has none, at the line
- * feed before an Event line or at `end`. */
+ * feed before the next game or at `end`. */
 const char *comment_stop(const char *at, const char *end);
 
 /* Passes spaces and closed comments. */

@@ -33,7 +33,7 @@ typedef enum TagId {
     TAG_ENDING,
     TAG_OTHER,
 } TagId;
-enum { ROSTER_SIZE = TAG_RESULT + 1, KNOWN_TAG_COUNT = TAG_OTHER };
+enum { KNOWN_TAG_COUNT = TAG_OTHER };
 
 typedef struct Tag {
     Text name;  /* as written */

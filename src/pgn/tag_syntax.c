@@ -41,7 +41,7 @@ static bool quoted_tag_opens(const char *at, const char *end) {
     return is_tag_name(name) && quote_size(skip_blanks(text_end(name), end), end) > 0;
 }
 
-bool tag_opens(const char *at, const char *end) {
+NOT_INLINED bool tag_opens(const char *at, const char *end) {
     if (quoted_tag_opens(at, end))
         return true;
     Text name = name_after(at, end);
@@ -106,7 +106,7 @@ static void parse_unquoted(WrittenTag *tag, const char *end) {
     tag->value = text_trim(tag->value);
 }
 
-WrittenTag tag_parse(const char *at, const char *end) {
+NOT_INLINED WrittenTag tag_parse(const char *at, const char *end) {
     WrittenTag tag = {.name = name_after(at, end)};
     at = skip_blanks(text_end(tag.name), end);
     size_t quote = quote_size(at, end);

@@ -200,7 +200,7 @@ static size_t copy_moves(Writer *writer, size_t ply, size_t end) {
     bool has_numbers = !(writer->style->strip & STRIP_NUMBERS);
     bool needs_number = writer->needs_number;
     uint64_t half_number = 2 * (uint64_t)game->start.move_number + game->start.turn + ply;
-    for (; ply < end && game->trace[ply + 1].source.san_size > 0; ply++, half_number++) {
+    for (; ply < end && source_san_size(game->trace[ply + 1].source) > 0; ply++, half_number++) {
         MoveSource source = game->trace[ply + 1].source;
         Color turn = (Color)(half_number % 2);
         if ((turn == WHITE || needs_number) && has_numbers) {
@@ -209,8 +209,8 @@ static size_t copy_moves(Writer *writer, size_t ply, size_t end) {
         }
         needs_number = false;
         at = wrap_begin_at(&wrap, base, at);
-        memcpy(at, game->text.data + source.offset, SAN_SOURCE_SIZE);
-        at += source.san_size;
+        memcpy(at, game->text.data + source_offset(source), SAN_SOURCE_SIZE);
+        at += source_san_size(source);
         wrap_end_at(&wrap, base, at);
     }
     out->size = (size_t)(at - base);
@@ -264,7 +264,7 @@ static void add_movetext(Writer *writer, size_t note_count) {
         wrap_add(&writer->wrap, text_of(result_text(game->result)));
 }
 
-static void add_text(Game *game, Buffer *out) {
+void game_write_text(Game *game, Buffer *out) {
     game_need(game, GAME_TEXT);
     Text rest = game->text;
     for (const char *at; rest.size > 0 && (at = memchr(rest.data, '\r', rest.size));) {
@@ -282,7 +282,7 @@ void game_write(Game *game, const WriteStyle *style, Buffer *out) {
     bool has_notes = (style->strip & all_notes) != all_notes;
     game_need(game, GAME_TAGS | GAME_MOVES | (has_notes ? GAME_NOTES : 0));
     if (!game->valid) {
-        add_text(game, out);
+        game_write_text(game, out);
         return;
     }
     write_tags(game, style, out);
@@ -296,24 +296,4 @@ void game_write(Game *game, const WriteStyle *style, Buffer *out) {
     buffer_add(out, out->size > writer.wrap.line_start ? "\n\n" : "\n");
     free(writer.outer);
     buffer_free(&writer.scratch);
-}
-
-/* With no marker, and no tags or no moves, a game would run into its new neighbour. */
-static bool needs_marker(Game *game) {
-    game_need(game, GAME_TAGS);
-    if (LIKELY(game->marker != RESULT_ABSENT))
-        return false;
-    game_need(game, GAME_MOVES);
-    return game->valid && (game->tag_count == 0 || game->plies == 0);
-}
-
-void game_write_original(Game *game, Buffer *out) {
-    game_need(game, GAME_TEXT);
-    if (game->edited || game->text.size == 0) {
-        game_write(game, NULL, out);
-        return;
-    }
-    add_text(game, out);
-    if (needs_marker(game))
-        buffer_printf(out, "%s\n\n", result_text(game->result));
 }

@@ -36,8 +36,7 @@ typedef struct WriteStyle {
  * the default one. A failure shows in `out` or in the game. */
 void game_write(Game *game, const WriteStyle *style, Buffer *out);
 
-/* Appends the game as it stands in its input, and a blank line. One that has no text, or has been
- * edited, is written as above. One with no marker gets one if it lacks tags or moves. */
-void game_write_original(Game *game, Buffer *out);
+/* Appends the game's text as it stands in the input, but for carriage returns. */
+void game_write_text(Game *game, Buffer *out);
 
 #endif

@@ -4,12 +4,6 @@ static char peek(Text text) {
     return (char)(text.size ? text.data[0] : '\0');
 }
 
-static bool take(Text *rest, char c) {
-    bool found = peek(*rest) == c;
-    *rest = text_skip(*rest, found);
-    return found;
-}
-
 static void skip_spaces(Text *rest) {
     while (is_space(peek(*rest)))
         *rest = text_skip(*rest, 1);
@@ -32,14 +26,14 @@ static bool take_piece(Text *rest, PieceSet *set) {
 }
 
 static bool take_pieces(Text *rest, PieceSet *set) {
-    if (!take(rest, '['))
+    if (!text_take(rest, "["))
         return take_piece(rest, set);
     do {
         if (!take_piece(rest, set))
             return false;
-        (void)take(rest, ',');
+        (void)text_take(rest, ",");
         skip_spaces(rest);
-    } while (!take(rest, ']'));
+    } while (!text_take(rest, "]"));
     return true;
 }
 
@@ -57,7 +51,7 @@ static bool take_lines(Text *rest, char first, Bitboard (*line_squares)(unsigned
     if (!take_line(rest, first, &from))
         return false;
     unsigned to = from;
-    if (take(rest, '-') && !take_line(rest, first, &to))
+    if (text_take(rest, "-") && !take_line(rest, first, &to))
         return false;
     for (unsigned line = 0; line < 8; line++)
         if ((line >= from && line <= to) || (line >= to && line <= from))
@@ -76,15 +70,15 @@ static bool take_rectangle(Text *rest, Bitboard *squares) {
 
 static bool take_squares(Text *rest, Bitboard *squares) {
     *squares = 0;
-    if (!take(rest, '['))
+    if (!text_take(rest, "["))
         return take_rectangle(rest, squares);
     do {
         skip_spaces(rest);
         if (!take_rectangle(rest, squares))
             return false;
         skip_spaces(rest);
-    } while (take(rest, ','));
-    return take(rest, ']');
+    } while (text_take(rest, ","));
+    return text_take(rest, "]");
 }
 
 static bool at_boundary(Text rest) {

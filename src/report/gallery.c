@@ -109,5 +109,5 @@ Task gallery_task(Gallery *gallery) {
                   .game = draw_game,
                   .merge = gallery->sheet ? take_figures : NULL,
                   .close_worker = close_worker,
-                  .draws_terminal = true};
+                  .output = OUTPUT_DRAWING};
 }

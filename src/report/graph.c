@@ -1,5 +1,6 @@
 #include "report/graph.h"
 
+#include "pgn/score.h"
 #include "query/value.h"
 #include "report/svg.h"
 
@@ -19,8 +20,9 @@ static const struct {
     const char *color;
     int radius;
     const char *name;
-} slips[] = {
-    {15, "#c62828", 6, "blunder"}, {10, "#ef8a17", 4, "mistake"}, {5, "#ffe066", 3, "inaccuracy"}};
+} slips[] = {{LOSS_OF_BLUNDER, "#c62828", 6, "blunder"},
+             {LOSS_OF_MISTAKE, "#ef8a17", 4, "mistake"},
+             {LOSS_OF_INACCURACY, "#ffe066", 3, "inaccuracy"}};
 
 static Value value_at_ply(Plot *plot, const char *name, size_t ply) {
     Probe probe = {.walk = plot->walk, .spot = (Spot)ply, .scratch = &plot->scratch};

@@ -26,6 +26,24 @@ Tally *stats_group(Stats *stats, Text key, Error *error) {
     return &tallies[number];
 }
 
+bool stats_add_groups(Stats *stats, const Text *keys, const Tally *more, size_t count,
+                      Error *error) {
+    size_t known = stats->keys.count;
+    size_t numbers[STATS_BATCH];
+    Tally *tallies = array_grow(stats->tallies, &stats->capacity, known + count, sizeof *tallies);
+    if (tallies)
+        stats->tallies = tallies;
+    if (!tallies || !dictionary_add_all(&stats->keys, keys, count, numbers))
+        return error_memory(error);
+    memset(tallies + known, 0, (stats->keys.count - known) * sizeof *tallies);
+    for (size_t i = 0; i < count; i++)
+        for (size_t at = 0; at < sizeof(Tally); at += 64)
+            __builtin_prefetch((const char *)&tallies[numbers[i]] + at);
+    for (size_t i = 0; i < count; i++)
+        tally_add(&tallies[numbers[i]], &more[i]);
+    return true;
+}
+
 void tally_add(Tally *tally, const Tally *more) {
     outcomes_add(&tally->score, more->score);
     for (size_t i = 0; i < ENDING_COUNT; i++)

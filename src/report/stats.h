@@ -30,6 +30,10 @@ void stats_free(Stats *stats);
 
 /* Finds or makes the group. The tally stays where it is until the next call. */
 Tally *stats_group(Stats *stats, Text key, Error *error);
+/* Adds to up to STATS_BATCH groups at once, which is quicker among very many. */
+enum { STATS_BATCH = 64 };
+bool stats_add_groups(Stats *stats, const Text *keys, const Tally *more, size_t count,
+                      Error *error);
 void tally_add(Tally *tally, const Tally *more);
 
 /* Appends them as text, JSON or CSV. */

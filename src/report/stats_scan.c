@@ -105,13 +105,17 @@ static bool hand_on_part(const Visit *visit, Error *error) {
 
 static bool add_part(void *context, Text part, Error *error) {
     StatsScan *scan = context;
-    for (Cell key; cell_unpack(&part, &key); part = text_skip(part, sizeof(Tally))) {
-        Tally tally;
-        memcpy(&tally, part.data, sizeof tally);
-        Tally *group = stats_group(&scan->stats, key.text, error);
-        if (!group)
+    for (size_t count = STATS_BATCH; count == STATS_BATCH;) {
+        Text keys[STATS_BATCH];
+        Tally tallies[STATS_BATCH];
+        count = 0;
+        for (Cell key; count < STATS_BATCH && cell_unpack(&part, &key); count++) {
+            keys[count] = key.text;
+            memcpy(&tallies[count], part.data, sizeof(Tally));
+            part = text_skip(part, sizeof(Tally));
+        }
+        if (count > 0 && !stats_add_groups(&scan->stats, keys, tallies, count, error))
             return false;
-        tally_add(group, &tally);
     }
     return true;
 }

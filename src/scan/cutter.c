@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/utf8.h"
+#include "io/descriptor.h"
 #include "pgn/game.h"
 #include "pgn/marker.h"
 #include "pgn/syntax.h"
@@ -24,20 +24,13 @@ void cutter_free(Cutter *cutter) {
         (void)close(cutter->fd); /* only read from, so nothing can be lost */
 }
 
-static bool read_at(const Cutter *cutter, uint64_t offset, char *out, size_t count, Error *error) {
-    while (count > 0) {
-        ssize_t got = pread(cutter->fd, out, count, (off_t)offset);
-        if (got < 0 && errno != EINTR)
-            return error_system(error, ERROR_INPUT, errno, "%s: cannot read", cutter->name);
-        if (got == 0)
-            return error_set(error, ERROR_INPUT, "%s: the file shrank while it was read",
-                             cutter->name);
-        size_t step = got < 0 ? 0 : (size_t)got;
-        out += step;
-        offset += step;
-        count -= step;
-    }
-    return true;
+static bool read_stretch(const Cutter *cutter, uint64_t offset, char *out, size_t count,
+                         Error *error) {
+    size_t got = count;
+    if (!read_at(cutter->fd, offset, out, &got))
+        return error_system(error, ERROR_INPUT, errno, "%s: cannot read", cutter->name);
+    return got == count ||
+           error_set(error, ERROR_INPUT, "%s: the file shrank while it was read", cutter->name);
 }
 
 bool cutter_read(const Cutter *cutter, Piece *piece, Error *error) {
@@ -48,7 +41,7 @@ bool cutter_read(const Cutter *cutter, Piece *piece, Error *error) {
     if (!room)
         return error_memory(error);
     piece->chunk.text.size = size;
-    return read_at(cutter, piece->begin, room, size, error);
+    return read_stretch(cutter, piece->begin, room, size, error);
 }
 
 /* Where the next piece of a plain file ends, or 0 if a short look does not tell. */
@@ -59,7 +52,7 @@ static uint64_t probe(const Cutter *cutter) {
     for (int tries = 0; tries < 8; tries++, offset += sizeof window / 2) {
         if (offset + sizeof window > cutter->size)
             return cutter->target >= sizeof window ? cutter->size : 0;
-        if (!read_at(cutter, offset, window, sizeof window, &ignored))
+        if (!read_stretch(cutter, offset, window, sizeof window, &ignored))
             break;
         size_t cut = chunk_find_cut((Text){window, sizeof window}, 0);
         if (cut)
@@ -74,7 +67,7 @@ bool cutter_find_anchor(const Cutter *cutter, uint64_t offset, uint64_t *anchor,
     size_t cut = 0;
     while (start > 0 && !cut) {
         start -= sizeof window;
-        if (!read_at(cutter, start, window, sizeof window, error))
+        if (!read_stretch(cutter, start, window, sizeof window, error))
             return false;
         cut = chunk_find_cut((Text){window, sizeof window}, 0);
     }
@@ -93,7 +86,7 @@ static bool fill(Cutter *cutter, Buffer *text, uint64_t start, size_t size, Erro
         if (cutter->fd >= 0) {
             uint64_t left = cutter->size - start - text->size;
             count = left < count ? (size_t)left : count;
-            sound = read_at(cutter, start + text->size, room, count, &cutter->fault);
+            sound = read_stretch(cutter, start + text->size, room, count, &cutter->fault);
         } else {
             sound = inputs_read(cutter->inputs, room, count, &count, &cutter->fault);
         }
@@ -166,8 +159,7 @@ static void note_column(Cutter *cutter, Text text) {
     while (line > text.data && line[-1] != '\n' && line[-1] != '\r')
         line--;
     Text before = text_between(line, text_end(text));
-    cutter->column = (line == text.data ? cutter->column : 0) + utf8_length(before) -
-                     text_starts_with(before, "\xEF\xBB\xBF");
+    cutter->column = (line == text.data ? cutter->column : 0) + column_count(before);
 }
 
 static bool find_cut(Cutter *cutter, Chunk *chunk, size_t *cut, Error *error) {

@@ -1,21 +1,15 @@
 #include "scan/deliver.h"
 
-#include "base/escape.h"
-
-static bool write_out(Sink *sink, Text text, bool is_escaped, Buffer *escaped, Error *error) {
-    if (text.size == 0)
-        return true;
-    if (!is_escaped && sink_is_terminal(sink)) {
-        buffer_clear(escaped);
-        escape_lines(escaped, text);
-        if (!buffer_check(escaped, error))
-            return false;
-        text = buffer_text(escaped);
-    }
-    return sink_write(sink, text, error) && sink_flush(sink, error);
+static bool write_out(const Task *task, GameSink *out, Text text, Error *error) {
+    if (task->merge)
+        return task->merge(task->context, text, error);
+    bool written = task->output == OUTPUT_GAMES     ? game_sink_write(out, text, error)
+                   : task->output == OUTPUT_DRAWING ? sink_write(out->sink, text, error)
+                                                    : sink_write_text(out->sink, text, error);
+    return written && sink_flush(out->sink, error);
 }
 
-bool deliver(const Scan *scan, const Task *task, const Delivery *delivery, Buffer *escaped,
+bool deliver(const Scan *scan, const Task *task, const Delivery *delivery, Outputs *outputs,
              Error *error) {
     const ScanListener *listener = &scan->listener;
     if (listener->divert)
@@ -24,10 +18,11 @@ bool deliver(const Scan *scan, const Task *task, const Delivery *delivery, Buffe
     bool prints = out.size > 0 && !task->merge && sink_is_terminal(scan->out);
     if (delivery->messages.size > 0 || prints)
         listener->messages(listener->context, delivery->messages);
-    if (task->merge ? out.size > 0 && !task->merge(task->context, out, error)
-                    : !write_out(scan->out, out, task->draws_terminal, escaped, error))
+    if (out.size > 0 && !write_out(task, &outputs->out, out, error))
         return false;
-    return write_out(scan->rejects, delivery->rejects, false, escaped, error);
+    return delivery->rejects.size == 0 ||
+           (game_sink_write(&outputs->rejects, delivery->rejects, error) &&
+            sink_flush(scan->rejects, error));
 }
 
 void scan_totals_add(ScanTotals *sum, const ScanTotals *more) {

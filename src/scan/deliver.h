@@ -2,10 +2,20 @@
 #ifndef PGNQ_SCAN_DELIVER_H
 #define PGNQ_SCAN_DELIVER_H
 
+#include "pgn/game_sink.h"
 #include "scan/scan.h"
 
-/* `escaped` is scratch space that the caller keeps and frees. */
-bool deliver(const Scan *scan, const Task *task, const Delivery *delivery, Buffer *escaped,
+/* The scan's two outputs. */
+typedef struct Outputs {
+    GameSink out;
+    GameSink rejects;
+} Outputs;
+
+static inline Outputs outputs_of(const Scan *scan) {
+    return (Outputs){{.sink = scan->out}, {.sink = scan->rejects}};
+}
+
+bool deliver(const Scan *scan, const Task *task, const Delivery *delivery, Outputs *outputs,
              Error *error);
 
 void scan_totals_add(ScanTotals *sum, const ScanTotals *more);

@@ -20,7 +20,7 @@ typedef struct Gatherer {
     Numbers before;   /* the next shard, in its first file */
     Buffer bytes;
     Buffer settled;
-    Buffer escaped;
+    Outputs outputs;
     Dictionary bad_inputs;
     size_t earlier_bad_inputs; /* how many of those the shards before this one had */
 } Gatherer;
@@ -166,7 +166,7 @@ static bool take_record(Gatherer *gatherer, const SavedStart *start, SavedKind k
         delivery.rejects = bytes;
         break;
     }
-    return deliver(gatherer->scan, gatherer->task, &delivery, &gatherer->escaped, error);
+    return deliver(gatherer->scan, gatherer->task, &delivery, &gatherer->outputs, error);
 }
 
 static bool gather_shard(Gatherer *gatherer, Error *error) {
@@ -195,13 +195,13 @@ bool scan_gather(const Scan *scan, const Task *task, uint64_t signature, int fd,
     Gatherer gatherer = {.scan = scan,
                          .task = task,
                          .totals = totals,
+                         .outputs = outputs_of(scan),
                          .signature = saved_signature(scan, signature),
                          .fd = fd,
                          .name = name};
     bool gathered = gather_all(&gatherer, error);
     buffer_free(&gatherer.bytes);
     buffer_free(&gatherer.settled);
-    buffer_free(&gatherer.escaped);
     dictionary_free(&gatherer.bad_inputs);
     return gathered;
 }

@@ -5,8 +5,8 @@
 #include "base/array.h"
 #include "base/escape.h"
 #include "pgn/edit.h"
+#include "pgn/game_sink.h"
 #include "pgn/report.h"
-#include "pgn/writer.h"
 #include "query/query.h"
 
 enum { NUMBER_GATE, LIMIT_GATE };

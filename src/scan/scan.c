@@ -22,7 +22,7 @@ typedef struct Scanner {
     /* For finishing. */
     ScanTotals *totals;
     bool input_failed; /* the rest of this input is dropped */
-    Buffer escaped;
+    Outputs outputs;
 } Scanner;
 
 /* A failure that concerns one input waits in the job, to be reported in its turn. */
@@ -93,7 +93,7 @@ static bool deliver_job(Scanner *scanner, const Job *job, Error *error) {
     scan_totals_add(scanner->totals, &job->totals);
     Delivery delivery = {buffer_text(&job->out), buffer_text(&job->messages),
                          buffer_text(&job->rejects)};
-    if (!deliver(scanner->work.scan, scanner->work.task, &delivery, &scanner->escaped, error))
+    if (!deliver(scanner->work.scan, scanner->work.task, &delivery, &scanner->outputs, error))
         return false;
     if (listener->progress) {
         const ShardPlan *plan = &scanner->plan;
@@ -115,8 +115,7 @@ static void end_input(Scanner *scanner, Job *job) {
     kind->close(job->source);
 }
 
-static Step finish(void *context, size_t slot, Error *error) {
-    Scanner *scanner = context;
+static Step finish_job(Scanner *scanner, size_t slot, Error *error) {
     const ScanListener *listener = &scanner->work.scan->listener;
     Job *job = &scanner->jobs[slot];
     if (!job->has_part)
@@ -140,6 +139,15 @@ static Step finish(void *context, size_t slot, Error *error) {
     return job->reaches_limit ? STEP_END : STEP_GO_ON;
 }
 
+static Step finish(void *context, size_t slot, Error *error) {
+    Scanner *scanner = context;
+    Step step = finish_job(scanner, slot, error);
+    /* Another thread may be waiting at a pipe for games that are no longer wanted. */
+    if (step != STEP_GO_ON)
+        inputs_give_up(scanner->work.scan->inputs);
+    return step;
+}
+
 /* The first failure is the one to report. */
 static bool clean_up(Scanner *scanner, bool sound, Error *error) {
     size_t threads = scanner->work.scan->threads;
@@ -155,7 +163,6 @@ static bool clean_up(Scanner *scanner, bool sound, Error *error) {
     }
     if (scanner->source)
         source_kind(scanner->kind)->close(scanner->source);
-    buffer_free(&scanner->escaped);
     return sound;
 }
 
@@ -166,7 +173,8 @@ bool scan_needs_numbers(const Scan *scan, const Task *task) {
 
 bool scan_run(const Scan *scan, const Task *task, ScanTotals *totals, Error *error) {
     *totals = (ScanTotals){0};
-    Scanner scanner = {.work = {scan, task, scan->limit}, .totals = totals};
+    Scanner scanner = {
+        .work = {scan, task, scan->limit}, .totals = totals, .outputs = outputs_of(scan)};
     if (!shard_plan(scan->inputs, scan->shard, &scanner.plan, error))
         return false;
     PipelineStages stages = {.context = &scanner, .take = take, .work = work, .finish = finish};

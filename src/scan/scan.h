@@ -31,6 +31,13 @@ typedef enum NumberUse {
     NUMBERS_UNUSED,
 } NumberUse;
 
+/* What `out` holds, where it goes to the scan's output. */
+typedef enum OutputKind {
+    OUTPUT_TEXT,
+    OUTPUT_GAMES,   /* as game_write_original makes them */
+    OUTPUT_DRAWING, /* it has colour codes, and the task escapes text from files itself */
+} OutputKind;
+
 typedef struct Task {
     void *context;
 
@@ -63,10 +70,10 @@ typedef struct Task {
     void *counts;
     size_t counts_size;
 
+    OutputKind output;
     NumberUse numbers;
     FindingSet findings; /* which findings the games list, beside errors */
     bool slow;           /* a game takes long: hand the threads one game at a time */
-    bool draws_terminal; /* `out` has colour codes, and the task escapes text from files itself */
 } Task;
 
 typedef enum InvalidPolicy {

@@ -25,6 +25,8 @@ typedef struct TextSource {
     Numbers reached;      /* before `end_anchor` */
     char head[HEAD_SIZE]; /* the first text that is no game */
     size_t head_size;
+    const char *hidden; /* what the first passage with games in it is, or NULL */
+    uint64_t hidden_line;
 } TextSource;
 
 static void close_text(void *opened) {
@@ -141,6 +143,24 @@ static Numbers numbers_before(const Chunk *chunk, size_t at) {
     return before;
 }
 
+/* Exact in a plain file. In a packed one, the piece's games are spread over its packed bytes. */
+static uint64_t offset_on_disk(const Piece *piece, uint64_t at) {
+    uint64_t packed = piece->end - piece->begin;
+    uint64_t size = piece->chunk.text.size;
+    return piece->begin + packed / size * at + packed % size * at / size;
+}
+
+static void find_hidden_games(TextSource *source, const Piece *piece) {
+    const Chunk *chunk = &piece->chunk;
+    for (size_t i = 0; i < chunk->frame_count && !source->hidden; i++) {
+        Span whole = chunk->frames[i].whole;
+        if (chunk->frames[i].is_stray &&
+            is_in_stretch(&source->stretch, offset_on_disk(piece, whole.at)) &&
+            (source->hidden = stray_hides_games(chunk_slice(chunk, whole))))
+            source->hidden_line = numbers_before(chunk, whole.at).lines + 1;
+    }
+}
+
 static void number_text(void *opened, void *part) {
     TextSource *source = opened;
     Piece *piece = part;
@@ -149,6 +169,8 @@ static void number_text(void *opened, void *part) {
     chunk->first_line = source->lines + 1;
     if (piece->begin <= source->end_anchor && source->end_anchor < piece->end)
         source->reached = numbers_before(chunk, (size_t)(source->end_anchor - piece->begin));
+    if (chunk->game_count < chunk->frame_count)
+        find_hidden_games(source, piece);
     source->games += chunk->game_count;
     source->lines += chunk->line_count + piece->lost_lines;
     if (source->games == 0 && source->head_size == 0 && chunk->frame_count > 0) {
@@ -156,13 +178,6 @@ static void number_text(void *opened, void *part) {
         source->head_size = min_size(text.size, sizeof source->head);
         memcpy(source->head, text.data, source->head_size);
     }
-}
-
-/* Exact in a plain file. In a packed one, the piece's games are spread over its packed bytes. */
-static uint64_t offset_on_disk(const Piece *piece, uint64_t at) {
-    uint64_t packed = piece->end - piece->begin;
-    uint64_t size = piece->chunk.text.size;
-    return piece->begin + packed / size * at + packed % size * at / size;
 }
 
 static ItemKind text_item(void *opened, void *part, void *thread, size_t index, Game *game) {
@@ -178,6 +193,11 @@ static ItemKind text_item(void *opened, void *part, void *thread, size_t index, 
 
 static bool verify_text(void *opened, Error *error) {
     const TextSource *source = opened;
+    if (source->hidden && (source->games > 0 || source->stopped))
+        return error_set(error, ERROR_INPUT,
+                         "%s:%llu: %s stands among the games, and is not read; give the files that "
+                         "were joined one by one",
+                         source->name, (unsigned long long)source->hidden_line, source->hidden);
     if (source->games > 0 || source->head_size == 0 || source->stopped ||
         !is_in_stretch(&source->stretch, source->cutter.offset))
         return true;

@@ -1,4 +1,4 @@
-#include "base/simd.h"
+#include "base/simd_mask.h"
 #include "support/test.h"
 
 static void assert_masks(Simd simd, const char *block, const ByteSet *set, const char *members) {

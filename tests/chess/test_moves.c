@@ -2,6 +2,7 @@
 #include "chess/fen.h"
 #include "chess/moves.h"
 #include "chess/notation.h"
+#include "chess/threats.h"
 #include "support/positions.h"
 
 static const char *const starts[] = {
@@ -42,7 +43,19 @@ static void assert_only_listed_moves_are_legal(const Position *position, const M
     assert_int_equal(legal, list->count);
 }
 
+static void assert_armies_attack_as_pieces_do(const Position *position) {
+    Bitboard occupied = position_occupied(position);
+    for (Color color = WHITE; color <= BLACK; color++) {
+        Army army;
+        army_of(position, color, &army);
+        for (unsigned square = 0; square < SQUARE_COUNT; square++)
+            assert_int_equal(army_attacks(SIMD_PORTABLE, &army, color, square, occupied),
+                             position_attackers(position, square, color, occupied) != 0);
+    }
+}
+
 static void assert_consistent(const Position *position) {
+    assert_armies_attack_as_pieces_do(position);
     MoveList list;
     moves_generate(position, &list);
     assert_true(position_is_sound(position));

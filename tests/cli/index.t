@@ -65,7 +65,7 @@ A database is replaced only when asked, and never by its own games.
   $ pgnq index --force --where valid a.pgn -o a.pgnq
   2> pgnq: added 1 game to a.pgnq
   $ pgnq index --append a.pgnq -o a.pgnq
-  2> pgnq: a.pgnq: the database is one of the inputs
+  2> pgnq: a.pgnq is one of the inputs, so write somewhere else
   [2]
   $ pgnq index --append --force a.pgn -o a.pgnq
   2> pgnq: give --append or --force, not both

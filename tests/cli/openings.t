@@ -83,7 +83,7 @@ A fault names its place.
   $ printf 'eco\tname\tpgn\n\nC20\tOpen\t1. e4 e4\n' > bad.tsv && name --openings bad.tsv games.pgn
   2> pgnq: bad.tsv:3: 1... e4 is illegal: no black pawn can reach e4
   $ echo 'C20 Open 1. e4 e5' > spaces.tsv && name --openings spaces.tsv games.pgn
-  2> pgnq: spaces.tsv:1: this row has no moves; the columns are eco, name and pgn, with tabs between
+  2> pgnq: spaces.tsv:1: this row has no moves; the columns are eco, name and pgn, with tabs between, and a title needs a # before it
   $ printf '[ECO "C20"]\n\n1. e4 e4 *\n' > bad.pgn && name --openings bad.pgn games.pgn
   2> pgnq: bad.pgn:3: 1... e4 is illegal: no black pawn can reach e4
   $ printf '[Event "A game"]\n\n1. e4 e5 *\n' > game.pgn && name --openings game.pgn games.pgn
@@ -94,3 +94,17 @@ A fault names its place.
   2> pgnq: empty: it holds no openings; a table is TSV with the columns eco, name and pgn, or PGN with ECO and Opening tags
   $ name --openings gone.tsv games.pgn
   2> pgnq: gone.tsv: cannot open: No such file or directory
+
+Cells are read whole, or the row is refused.
+
+  $ printf 'sep=;\r\nName;Code;Moves\r\n"Two\r\nlines";B20;1. e4 c5\r\n"Fried" Liver;A04;"1.\nNf3"\r\n' > odd.csv
+  $ two --openings odd.csv
+  B20	Two lines|A04	"Fried" Liver
+  $ printf 'eco,pgn,name\n"B\n20",1. e4,Open\nB20,1. e4 c5,Sicilian, Najdorf\n' > odd.csv && two --openings odd.csv
+  (blank)
+  2> pgnq: odd.csv:4: this row has more cells than the header; put its name in quotes
+  $ printf 'Sicilian\tB20\t1. e4 c5\n' > odd.tsv && two --openings odd.tsv
+  (blank)
+  2> pgnq: odd.tsv:1: the code stands where the name belongs; without a header, the columns are eco, name and pgn
+  $ printf 'code\teco\tpgn\tname\n17\tB20\t1. e4 c5\tSicilian\ta note\n' > odd.tsv && two --openings odd.tsv
+  B20	Sicilian|	

@@ -77,6 +77,17 @@ class SameAnswers(CliTest):
         self.assertEqual(self.objects("tree", "--format", "json", "--position", fen,
                                       "a.pgnq")[0]["games"], 130)
 
+    def test_columns_with_many_values_and_repeated_tags_answer_as_the_pgn_does(self):
+        """Past 256 and past 65,536 values, a column needs a further byte for each game."""
+        self.write("a.pgn", "".join(
+            f'[White "W{i * 7 // 10}"]\n[black "B{i // 300}"]\n[Black "second"]\n\n*\n\n'
+            for i in range(96_000)))
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        for query in ('White in ("W3", "W300", "W67000")', 'Black ~ "^B(3|300)$"',
+                      'Black = "second"'):
+            job = ("export", "--fields", "game", "--where", query)
+            self.assertEqual(self.output(*job, "a.pgnq"), self.output(*job, "a.pgn"))
+
     def test_piece_letters_of_another_language_need_no_option_later(self):
         self.write("a.pgn", game("1. Cf3 Cf6") + game("1. e4 e5 2. Re2 Re7 3. Rh8"))
         self.run_pgnq("index", "--pieces", "fr", "a.pgn", "-o", "a.pgnq")

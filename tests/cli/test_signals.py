@@ -60,3 +60,16 @@ class Signals(CliTest):
         done = self.run_pgnq("clean", "a.pgn", "--rejects", "bad.pgn", stdout=writer, status=None)
         self.assertEqual(done.stderr, b"")
         self.assertEqual(self.files(), {self.folder / "a.pgn"})
+
+    def test_a_limit_ends_the_run_while_its_pipe_stays_open(self):
+        """The games fill one chunk and a part of the next, for which a second thread waits."""
+        with subprocess.Popen(
+            [PGNQ, "find", "-j2", "-c", "--limit", "1", "true"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            env={**self.env, "PGNQ_CHUNK_SIZE": "30000"},
+        ) as process:
+            process.stdin.write(GAMES[:50_000])
+            self.assertEqual(process.wait(TIMEOUT), 0)
+            self.assertEqual(process.stdout.read(), b"1\n")

@@ -6,6 +6,7 @@
 #include "fuzz.h"
 #include "pgn/chunk.h"
 #include "pgn/edit.h"
+#include "pgn/game_sink.h"
 #include "pgn/reader.h"
 #include "pgn/report.h"
 #include "pgn/writer.h"

@@ -36,6 +36,8 @@ static const char *const starts[] = {
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
     "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R b KQkq - 7 500",
     "rk4r1/pppppppp/8/8/8/8/PPPPPPPP/RK4R1 w GAga - 0 1",
+    "r3k2r/8/1n4b1/8/8/1B4N1/8/R3K2R w KQkq - 0 1",
+    "5k2/8/8/8/8/8/8/R3K2R w KQ - 0 1",
     "r2k3r/1q3q2/2n1n3/1q3q2/N1N5/8/N1N3PP/R1R3BK b - - 0 1",
 };
 
@@ -91,6 +93,11 @@ static void random_legal_games_are_read_as_they_were_played(void **state) {
 
 /* A move that is near a legal one: right or wrong in its piece, origin, target and marks. */
 static void add_doubtful_move(Random *random, const Position *position, Buffer *out) {
+    if (position->castling && random_below(random, 6) == 0) {
+        buffer_printf(out, "O-O%s%s", random_below(random, 2) ? "-O" : "",
+                      random_below(random, 4) == 0 ? "+" : "");
+        return;
+    }
     Bitboard pieces = position->by_color[position->turn];
     for (size_t skip = random_below(random, count_squares(pieces)); skip > 0; skip--)
         (void)pop_square(&pieces);
@@ -108,7 +115,20 @@ static void add_doubtful_move(Random *random, const Position *position, Buffer *
                   random_below(random, 4) == 0 ? "+" : "");
 }
 
-/* A glyph on a move sends it down the tolerant path, and changes nothing else. */
+/* A glyph on a move sends it down the tolerant path, and changes nothing else. Returns whether
+ * the game is valid. */
+static bool judge_on_both_paths(Reading *reading) {
+    Game *game = read_game(reading);
+    game_need(game, GAME_MOVES | GAME_FINDINGS);
+    FindingSet seen = game->findings.seen;
+    Position final = game->final;
+    buffer_add(&reading->text, "!");
+    game_need(read_game(reading), GAME_MOVES | GAME_FINDINGS);
+    assert_int_equal(seen, game->findings.seen);
+    assert_same_position(&final, &game->final);
+    return game->valid;
+}
+
 static void the_fast_path_judges_as_the_tolerant_one_does(void **state) {
     Reading *reading = *state;
     Random random = {2};
@@ -122,17 +142,26 @@ static void the_fast_path_judges_as_the_tolerant_one_does(void **state) {
             position_play(&position, move);
         (void)start_game(reading, fen_text(&position).text);
         add_doubtful_move(&random, &position, &reading->text);
-        Game *game = read_game(reading);
-        game_need(game, GAME_MOVES | GAME_FINDINGS);
-        FindingSet seen = game->findings.seen;
-        Position final = game->final;
-        valid += game->valid;
-        buffer_add(&reading->text, "!");
-        game_need(read_game(reading), GAME_MOVES | GAME_FINDINGS);
-        assert_int_equal(seen, game->findings.seen);
-        assert_same_position(&final, &game->final);
+        valid += judge_on_both_paths(reading);
     }
     assert_in_range(valid, 5000, 35000);
+}
+
+/* The fast path plays on from what it has kept up itself, so the doubtful move ends a line here. */
+static void the_fast_path_judges_so_after_other_moves_too(void **state) {
+    Reading *reading = *state;
+    Random random = {4};
+    size_t valid = 0;
+    for (size_t round = 0; round < 8000; round++) {
+        Position position = start_game(reading, starts[round % COUNT_OF(starts)]);
+        Move move;
+        for (size_t left = random_below(&random, 16);
+             left > 0 && random_move(&random, &position, &move); left--)
+            add_move(reading, &random, &position, move);
+        add_doubtful_move(&random, &position, &reading->text);
+        valid += judge_on_both_paths(reading);
+    }
+    assert_in_range(valid, 1000, 7000);
 }
 
 static void rewrite(Reading *reading, const WriteStyle *style) {
@@ -173,6 +202,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(random_legal_games_are_read_as_they_were_played,
                                         open_reading, close_reading),
         cmocka_unit_test_setup_teardown(the_fast_path_judges_as_the_tolerant_one_does, open_reading,
+                                        close_reading),
+        cmocka_unit_test_setup_teardown(the_fast_path_judges_so_after_other_moves_too, open_reading,
                                         close_reading),
         cmocka_unit_test_setup_teardown(annotated_games_survive_every_width_and_notation,
                                         open_reading, close_reading),

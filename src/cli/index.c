@@ -49,6 +49,14 @@ static bool take_stray(const Visit *visit, Error *error) {
     return record_stray(visit->out, visit->game, error);
 }
 
+/* A run that only saves its shard has no database. */
+static bool help(const Visit *visit, Error *error) {
+    (void)error;
+    if (visit->context)
+        update_help(visit->context);
+    return true;
+}
+
 static bool add_records(void *context, Text records, Error *error) {
     return update_add(context, records, error);
 }
@@ -56,6 +64,7 @@ static bool add_records(void *context, Text records, Error *error) {
 static bool fill(Run *run, Update *update, const char *name, Error *error) {
     Task task = {.context = update,
                  .game = take_game,
+                 .end_part = help,
                  .stray = run->common.where.count ? NULL : take_stray,
                  .merge = add_records,
                  .numbers = NUMBERS_UNUSED,

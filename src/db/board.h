@@ -1,53 +1,67 @@
-/* The least that a replay needs: what stands where. It asks nothing about legality, and is safe for
- * any bytes. It tells what each move changes, and callers keep up what they need from that. */
+/* The least that indexing needs of a replay: what stands where, and what each move changes of the
+ * keys. It is for lines that put_line has just made, and asks nothing about legality. */
 #ifndef PGNQ_DB_BOARD_H
 #define PGNQ_DB_BOARD_H
 
+#include "db/keys.h"
 #include "db/line.h"
 
-/* `moved` leaves `from`, and `placed` arrives at `to`, where the other side's `taken` stood. Any of
- * the three can be EMPTY. */
-typedef struct Change {
-    uint8_t from;
-    uint8_t to;
-    uint8_t moved;
-    uint8_t placed;
-    uint8_t taken;
-} Change;
+/* So that keys follow a replay by look-ups alone. Both have zeros in place of EMPTY. */
+typedef struct KeyTables {
+    KeyPair pieces[COLOR_COUNT][PIECE_TYPE_COUNT][SQUARE_COUNT];
+    Key material[COLOR_COUNT][PIECE_TYPE_COUNT];
+    KeyPair at_start;
+} KeyTables;
+
+void key_tables_fill(KeyTables *tables);
 
 typedef struct Board {
     uint8_t types[SQUARE_COUNT];
     Slots slots;
-    Change second;      /* see board_play */
-    uint16_t last_move; /* as a wide move */
+    bool has_promoted;
 } Board;
 
-/* As line_open. */
-static inline Cursor board_open(Board *board, StoredLine line, Position *start) {
-    Cursor in = line_open(line, start, &board->slots);
-    memcpy(board->types, start->types, sizeof board->types);
-    return in;
-}
+/* What changes at every ply. It is apart from the Board so that it can stay in registers. */
+typedef struct Course {
+    Cursor in;
+    KeyPair keys;
+    Key material; /* the key of the census, for as long as that is known */
+    Color first_turn;
+} Course;
 
-/* For board_play. It always sets `second`. */
-Change board_play_rare(Board *board, Move move);
+/* The line has a start. */
+Course board_open(Board *board, const KeyTables *tables, StoredLine line);
 
-/* Plays the next move, of which there must be a byte. True if it may have made a second change,
- * which captures nothing: a castling rook's, or a pawn's step on from the one that it took en
- * passant. */
-static inline bool board_play(Board *board, Cursor *in, Color turn, Change *change) {
-    unsigned code = *in->at++;
+typedef struct Change {
+    KeyPair keys;
+    Key material;  /* what is lost */
+    uint16_t move; /* a wide one */
+} Change;
+
+/* For board_play. */
+Change board_play_rare(Board *board, const KeyTables *tables, Color turn, Move move);
+
+/* Plays the next move, of which there must be a byte. It is quickest with a constant turn. */
+static inline Change board_play(Board *board, const KeyTables *tables, Course *course, Color turn) {
+    unsigned code = *course->in.at++;
+    Change change;
     if (UNLIKELY(code >= CODE_SHORT_CASTLING)) {
-        *change = board_play_rare(board, take_rare_move(in, &board->slots, turn, code));
-        return true;
+        change = board_play_rare(board, tables, turn,
+                                 take_rare_move(&course->in, &board->slots, turn, code));
+    } else {
+        MoveRule rule = move_rules[turn][code];
+        Move move = take_ruled_move(&board->slots, turn, rule);
+        size_t taken = board->types[move.to];
+        board->types[move.from] = EMPTY;
+        board->types[move.to] = rule.type;
+        const KeyPair *moved = tables->pieces[turn][rule.type];
+        change = (Change){
+            moved[move.from] ^ moved[move.to] ^ tables->pieces[opposite(turn)][taken][move.to],
+            tables->material[opposite(turn)][taken], wide_move_between(move.from, move.to)};
     }
-    MoveRule rule = move_rules[turn][code];
-    Move move = take_ruled_move(&board->slots, turn, rule);
-    *change = (Change){move.from, move.to, rule.type, rule.type, board->types[move.to]};
-    board->types[move.from] = EMPTY;
-    board->types[move.to] = rule.type;
-    board->last_move = wide_move_between(move.from, move.to);
-    return false;
+    course->keys ^= change.keys;
+    course->material -= change.material;
+    return change;
 }
 
 #endif

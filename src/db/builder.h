@@ -29,6 +29,8 @@ Builder *builder_create(Store *store, Text catalog, const BuildOptions *options,
 void builder_free(Builder *builder);
 
 bool builder_add(Builder *builder, Text records, Error *error);
+/* Optional, and safe from any thread beside builder_add: does work that this would have to. */
+void builder_help(Builder *builder);
 /* Ends the last segment, and publishes all of them. */
 bool builder_finish(Builder *builder, Error *error);
 /* Of the segments that it has ended. */

@@ -11,15 +11,18 @@ static inline bool error_damaged(Error *error, const char *what) {
 
 enum { NUMBER_SIZE = 10 };
 
-/* Seven bits to a byte, the lowest first; the top bit says that more follow. */
+/* Seven bits to a byte, the lowest first; the top bit says that more follow. Returns the end. */
+static inline char *write_number(char *out, uint64_t number) {
+    for (; number >= 0x80; number >>= 7)
+        *out++ = (char)(number | 0x80);
+    *out++ = (char)number;
+    return out;
+}
+
 static inline void put_number(Buffer *out, uint64_t number) {
     char *room = buffer_room(out, NUMBER_SIZE);
-    if (!room)
-        return;
-    for (; number >= 0x80; number >>= 7)
-        *room++ = (char)(number | 0x80);
-    *room++ = (char)number;
-    out->size = (size_t)(room - out->data);
+    if (room)
+        out->size += (size_t)(write_number(room, number) - room);
 }
 
 /* 0, -1, 1, -2 become 0, 1, 2, 3. */

@@ -54,19 +54,4 @@ void catalog_free(Catalog *catalog);
 bool segment_next_section(Segment *rest, Section *section);
 Section segment_section(const Segment *segment, const char *name);
 
-/* Writes one segment after another. Zero all but `store` and `catalog`. */
-typedef struct SegmentWriter {
-    Store *store;
-    Buffer catalog; /* with the segments that are complete */
-    Buffer sections;
-    Section section; /* the one being written */
-} SegmentWriter;
-
-bool segment_add_block(SegmentWriter *writer, Text block, Error *error);
-/* Adds each of a run of texts. */
-bool segment_add_blocks(SegmentWriter *writer, Text blocks, Error *error);
-/* Names the blocks that were added since the last call. */
-void segment_end_section(SegmentWriter *writer, const char *name, uint64_t parameter);
-bool segment_end(SegmentWriter *writer, Totals totals, Error *error);
-
 #endif

@@ -3,39 +3,23 @@
 #ifndef PGNQ_DB_COLUMN_H
 #define PGNQ_DB_COLUMN_H
 
-#include "base/dictionary.h"
 #include "db/catalog.h"
 #include "db/game_set.h"
-#include "db/pack.h"
-#include "pgn/game.h"
+#include "pgn/tag.h"
 
-enum { COLUMN_COUNT = 9 };
+enum { COLUMN_COUNT = 9, CELL_SIZE_LIMIT = 3 };
 
-/* A game's value for each column, for columns_add. */
-void put_column_values(Buffer *out, Game *game);
+typedef struct ColumnKind {
+    TagId tag;
+    const char *section;
+} ColumnKind;
 
-typedef struct ColumnDraft {
-    Buffer waiting; /* the values of the games after `count`, as texts */
-    Dictionary values;
-    uint32_t *cells; /* by game */
-    size_t count;
-    size_t capacity;
-    size_t size;  /* of the values, in bytes */
-    bool dropped; /* nearly every game has a value of its own, so it would spare nothing */
-} ColumnDraft;
+extern const ColumnKind column_kinds[COLUMN_COUNT];
 
-/* A zeroed one is empty and ready. */
-typedef struct Columns {
-    ColumnDraft drafts[COLUMN_COUNT];
-} Columns;
-
-void columns_free(Columns *columns);
-void columns_add(Columns *columns, Text values);
-/* Looks up the values that were added: column by column, which keeps each one in the cache. */
-bool columns_settle(Columns *columns, size_t threads, Error *error);
-/* These two go by the games that are settled. The memory is in bytes, roughly. */
-size_t columns_memory(const Columns *columns);
-bool columns_write(const Columns *columns, SegmentWriter *writer, size_t threads, Error *error);
+/* How many bytes a value's number takes. A segment has too few games to need four. */
+static inline size_t column_cell_size(size_t values) {
+    return 1 + (size_t)(values > 1 << 8) + (size_t)(values > 1 << 16);
+}
 
 /* It has no blocks if the segment has no column for this tag. */
 Section column_section(const Segment *segment, TagId tag);

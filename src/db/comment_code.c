@@ -94,7 +94,7 @@ static char *write_place(char *out, char separator, uint64_t place) {
     return out + 3;
 }
 
-static char *write_number(char *out, Hole hole, int64_t number) {
+static char *write_hole(char *out, Hole hole, int64_t number) {
     uint64_t size = (uint64_t)(number < 0 ? -number : number);
     if (number < 0)
         *out++ = '-';
@@ -117,7 +117,7 @@ void take_pattern_numbers(Cursor *in, Text pattern, Recent *recent, Buffer *comm
         if (difference < -NUMBER_LIMIT - *base || difference > NUMBER_LIMIT - *base)
             difference = (int64_t)cursor_fail(in);
         *base += difference;
-        out = write_number(out, (Hole)c, *base);
+        out = write_hole(out, (Hole)c, *base);
     }
     if (out)
         comment->size = (size_t)(out - comment->data);

@@ -16,18 +16,6 @@ enum { GROUP_GAME_LIMIT = 1 << 16 };
 
 typedef enum Layer { LAYER_LINES, LAYER_TAGS, LAYER_NOTES, LAYER_FINDINGS, LAYER_COUNT } Layer;
 
-/* Room to work in. A zeroed one is ready. */
-typedef struct GroupWriter {
-    Packer packer;
-    TagWriter tags;
-    Buffer plain;
-    Buffer block;
-} GroupWriter;
-
-void group_writer_free(GroupWriter *writer);
-/* Appends the blocks for these records, each as a text. */
-bool group_write(GroupWriter *writer, Text records, Buffer *out, Error *error);
-
 /* Where a group is stored, and which games it has. */
 typedef struct GroupPlace {
     Store *store;

@@ -1,12 +1,18 @@
-#include "db/group.h"
+#include "db/group_write.h"
 
+#include <stdlib.h>
+
+#include "base/array.h"
 #include "db/record.h"
 
-void group_writer_free(GroupWriter *writer) {
-    packer_free(&writer->packer);
-    tag_writer_free(&writer->tags);
-    buffer_free(&writer->plain);
-    buffer_free(&writer->block);
+void group_draft_free(GroupDraft *draft) {
+    buffer_free(&draft->records);
+    buffer_free(&draft->blocks);
+    tag_writer_free(&draft->tags);
+    free(draft->rows);
+    packer_free(&draft->packer);
+    buffer_free(&draft->plain);
+    buffer_free(&draft->block);
 }
 
 /* The sizes stand together before the bytes, so that a reader finds each game in one short run. */
@@ -30,31 +36,51 @@ static void put_strays(Buffer *out, Text records) {
     }
 }
 
-static void end_block(GroupWriter *writer, Buffer *out) {
-    put_buffer(out, &writer->block);
-    buffer_clear(&writer->block);
+static void end_block(GroupDraft *draft) {
+    put_buffer(&draft->blocks, &draft->block);
+    buffer_clear(&draft->block);
 }
 
-bool group_write(GroupWriter *writer, Text records, Buffer *out, Error *error) {
-    Record record;
-    for (Text rest = records; record_next(&rest, &record);)
-        if (record.is_game && !tag_writer_add(&writer->tags, record.fields[RECORD_TAGS], error))
+static bool add_tags(GroupDraft *draft, Text records) {
+    ColumnRow *row = array_grow(draft->rows, &draft->row_capacity, draft->games, sizeof *row);
+    if (!row)
+        return false;
+    draft->rows = row;
+    for (Record record; record_next(&records, &record);) {
+        KnownValues known;
+        if (!record.is_game)
+            continue;
+        if (!tag_writer_add(&draft->tags, record.fields[RECORD_TAGS], &known))
             return false;
+        *row++ = column_row(&known);
+    }
+    return true;
+}
+
+bool group_write(GroupDraft *draft) {
+    char *padding = buffer_room(&draft->records, TEXT_HEAD_SIZE);
+    if (draft->records.failed)
+        return false;
+    memset(padding, 0, TEXT_HEAD_SIZE);
+    Text records = buffer_text(&draft->records);
+    if (!add_tags(draft, records))
+        return false;
+    buffer_clear(&draft->blocks);
 
     /* Compressing moves would save a seventh of them, and slow every scan. */
-    put_entries(&writer->block, records, RECORD_LINE);
-    end_block(writer, out);
+    put_entries(&draft->block, records, RECORD_LINE);
+    end_block(draft);
 
-    tag_writer_finish(&writer->tags, &writer->packer, &writer->block);
-    end_block(writer, out);
+    tag_writer_finish(&draft->tags, &draft->packer, &draft->block);
+    end_block(draft);
 
-    put_entries(&writer->plain, records, RECORD_NOTES);
-    put_packed(&writer->packer, &writer->block, &writer->plain);
-    end_block(writer, out);
+    put_entries(&draft->plain, records, RECORD_NOTES);
+    put_packed(&draft->packer, &draft->block, &draft->plain);
+    end_block(draft);
 
-    put_entries(&writer->plain, records, RECORD_FINDINGS);
-    put_strays(&writer->plain, records);
-    put_packed(&writer->packer, &writer->block, &writer->plain);
-    end_block(writer, out);
-    return buffer_check(out, error);
+    put_entries(&draft->plain, records, RECORD_FINDINGS);
+    put_strays(&draft->plain, records);
+    put_packed(&draft->packer, &draft->block, &draft->plain);
+    end_block(draft);
+    return !draft->blocks.failed;
 }

@@ -59,8 +59,8 @@ bool jobs_run(const Jobs *jobs, size_t threads, Error *error) {
                                                  : error_memory(error);
     for (size_t i = 0; running.slots && i < slots; i++)
         buffer_free(&running.slots[i].out);
-    for (size_t i = 0; running.scratch && jobs->free_scratch && i < threads; i++)
-        jobs->free_scratch(running.scratch + i * stride);
+    for (size_t i = 0; running.scratch && jobs->close_scratch && i < threads; i++)
+        jobs->close_scratch(jobs->context, running.scratch + i * stride);
     free(running.slots);
     free(running.scratch);
     return done;

@@ -8,9 +8,10 @@ typedef struct Jobs {
     void *context;
     size_t count;
 
-    /* Optional: zeroed bytes for each thread, and what frees the memory that they come to own. */
+    /* Optional: zeroed bytes for each thread, and what takes their sums and frees their memory.
+     * That is called one at a time at the end, after a failure too. */
     size_t scratch_size;
-    void (*free_scratch)(void *scratch);
+    void (*close_scratch)(void *context, void *scratch);
 
     /* Side by side. `out` is empty. */
     bool (*work)(void *context, size_t job, void *scratch, Buffer *out, Error *error);

@@ -37,10 +37,6 @@ static unsigned census_count(Census census, Color color, PieceType type) {
     return census >> first_square(census_unit(color, type)) & (type == PAWN ? 15 : 7);
 }
 
-bool census_overflows(Census census, Color color, PieceType type) {
-    return census_count(census, color, type) > most_counted(type);
-}
-
 unsigned census_men(Census census) {
     unsigned men = 2;
     for (Color color = WHITE; color <= BLACK; color++)
@@ -53,7 +49,7 @@ bool census_is_known(Census census) {
     bool overflows = false;
     for (Color color = WHITE; color <= BLACK; color++)
         for (PieceType type = PAWN; type < KING; type++)
-            overflows |= census_overflows(census, color, type);
+            overflows |= census_count(census, color, type) > most_counted(type);
     return !overflows;
 }
 

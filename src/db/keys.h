@@ -48,8 +48,6 @@ static inline Census census_unit(Color color, PieceType type) {
 }
 
 Census census_of(const Position *position);
-/* Whether there are too many of this piece, which has just been added to a known census. */
-bool census_overflows(Census census, Color color, PieceType type);
 bool census_is_known(Census census);
 /* These two take a known one. Kings count as men. */
 unsigned census_men(Census census);

@@ -39,8 +39,7 @@ void put_line(Buffer *out, const Game *game) {
     char *room = buffer_room(out, MOVE_CODE_LIMIT * game->plies);
     if (!room)
         return;
-    Slots slots = outline & LINE_OWN_START ? slots_of(&game->start) : *slots_at_start();
-    room = write_move_codes(room, &game->start, slots, game->moves, game->plies);
+    room = write_move_codes(room, &game->start, game->moves, game->plies);
     out->size = (size_t)(room - out->data);
 }
 

@@ -1,6 +1,17 @@
 #include "db/move_code.h"
 
-enum { NO_SLOT = SLOT_COUNT };
+/* For writing, a man is his side's slot, counted on from the other side's. */
+enum { NO_MAN = COLOR_COUNT * SLOT_COUNT };
+
+static uint8_t man_of(Color color, size_t slot) {
+    return (uint8_t)((size_t)color * SLOT_COUNT + slot);
+}
+
+/* Who stands on each square, or last stood there. */
+typedef struct Encoder {
+    uint8_t men[SQUARE_COUNT];
+    uint8_t new_queens[COLOR_COUNT];
+} Encoder;
 
 /* A type's slots end where the next one's start. */
 static const uint8_t first_slots[] = {
@@ -8,10 +19,11 @@ static const uint8_t first_slots[] = {
 
 MoveRule move_rules[COLOR_COUNT][256];
 
-/* The way back: by slot, and by the step as 8 * ranks + files. */
-static uint8_t step_codes[COLOR_COUNT][SLOT_COUNT][SQUARE_COUNT];
+/* The way back: by man, and by the step as 8 * ranks + files. NO_MAN has only CODE_WIDE. */
+static uint8_t step_codes[NO_MAN + 1][SQUARE_COUNT];
 
 static Slots start_slots;
+static Encoder start_encoder;
 
 typedef struct Shift {
     int files;
@@ -57,10 +69,26 @@ static size_t add_rules(size_t code, Color color, PieceType type) {
             uint8_t files = (unsigned)shifts.items[i].files & 7;
             uint8_t ranks = 8 * ((unsigned)shifts.items[i].ranks & 7);
             move_rules[color][code] = (MoveRule){(uint8_t)slot, (uint8_t)type, files, ranks};
-            step_codes[color][slot][ranks + files] = (uint8_t)code;
+            step_codes[man_of(color, slot)][ranks + files] = (uint8_t)code;
         }
     }
     return code;
+}
+
+/* The pieces of each type take its slots in the order of their squares. */
+static void deal_slots(const Position *start, Slots *slots, Encoder *encoder) {
+    *slots = (Slots){0};
+    *encoder = (Encoder){0};
+    memset(encoder->men, NO_MAN, sizeof encoder->men);
+    for (Color color = WHITE; color <= BLACK; color++) {
+        for (PieceType type = PAWN; type <= KING; type++) {
+            Bitboard pieces = position_pieces(start, color, type);
+            for (size_t slot = first_slots[type]; pieces && slot < first_slots[type + 1]; slot++) {
+                slots->squares[color][slot] = first_square(pieces);
+                encoder->men[pop_square(&pieces)] = man_of(color, slot);
+            }
+        }
+    }
 }
 
 __attribute__((constructor)) static void fill_tables(void) {
@@ -69,18 +97,13 @@ __attribute__((constructor)) static void fill_tables(void) {
         for (PieceType type = PAWN; type <= KING; type++)
             code = add_rules(code, color, type);
     }
-    start_slots = slots_of(position_start());
+    memset(step_codes[NO_MAN], CODE_WIDE, sizeof step_codes[NO_MAN]);
+    deal_slots(position_start(), &start_slots, &start_encoder);
 }
 
 Slots slots_of(const Position *start) {
-    Slots slots = {0};
-    for (Color color = WHITE; color <= BLACK; color++) {
-        for (PieceType type = PAWN; type <= KING; type++) {
-            Bitboard pieces = position_pieces(start, color, type);
-            for (size_t slot = first_slots[type]; pieces && slot < first_slots[type + 1]; slot++)
-                slots.squares[color][slot] = pop_square(&pieces);
-        }
-    }
+    Slots slots;
+    deal_slots(start, &slots, &(Encoder){0});
     return slots;
 }
 
@@ -120,9 +143,9 @@ static void move_slots(Square *squares, PieceType type, Square from, Square to) 
         squares[slot] = squares[slot] == from ? to : squares[slot];
 }
 
-/* New queens take the two slots in turn, the second first. */
-static size_t newest_queen_slot(const Slots *slots, Color color) {
-    return first_slots[QUEEN] + slots->new_queens[color] % 2U;
+/* Counts a new queen. They take the two slots in turn, the second first. */
+static size_t slot_for_new_queen(uint8_t *new_queens) {
+    return first_slots[QUEEN] + ++*new_queens % 2U;
 }
 
 Move slots_play_rare(Slots *slots, Color turn, unsigned code, uint16_t wide) {
@@ -137,63 +160,56 @@ Move slots_play_rare(Slots *slots, Color turn, unsigned code, uint16_t wide) {
     } else if (move.kind == MOVE_EN_PASSANT) {
         move_slots(squares, PAWN, move.from, move.to);
     } else if (move.promotion == QUEEN) {
-        slots->new_queens[turn]++;
-        squares[newest_queen_slot(slots, turn)] = move.to;
+        squares[slot_for_new_queen(&slots->new_queens[turn])] = move.to;
     }
     return move;
 }
 
-typedef struct Encoder {
-    Slots slots;
-    uint8_t slot_at[SQUARE_COUNT]; /* of the piece that stands there, if it ever had one */
-} Encoder;
-
-static char *write_rare_move(char *out, Encoder *encoder, Color turn, Move move) {
-    bool is_usual = move.kind == MOVE_CASTLING && has_square(FILE_A | FILE_H, move.to);
-    unsigned side = move.to > move.from ? CODE_SHORT_CASTLING : CODE_LONG_CASTLING;
-    uint16_t wide = move_to_wide(move);
-    (void)slots_play_rare(&encoder->slots, turn, CODE_WIDE, wide);
-    uint8_t *slot_at = encoder->slot_at;
-    if (move.kind == MOVE_CASTLING) {
-        slot_at[castling_rook_target(move)] = slot_at[move.to];
-        slot_at[castling_king_target(move)] = first_slots[KING];
-    } else if (move.kind == MOVE_EN_PASSANT) {
-        slot_at[move.to] = slot_at[move.from];
-    } else if (move.kind == MOVE_NORMAL) {
-        slot_at[move.to] =
-            move.promotion == QUEEN ? (uint8_t)newest_queen_slot(&encoder->slots, turn) : NO_SLOT;
-    }
-    out[0] = (char)(is_usual ? side : CODE_WIDE);
-    out[1] = (char)wide;
-    out[2] = (char)(wide >> 8);
-    return out + (is_usual ? 1 : MOVE_CODE_LIMIT);
+/* An earlier queen that has the slot loses it. */
+static uint8_t crown(Encoder *encoder, Color turn) {
+    uint8_t man = man_of(turn, slot_for_new_queen(&encoder->new_queens[turn]));
+    for (size_t square = 0; square < SQUARE_COUNT; square++)
+        encoder->men[square] = encoder->men[square] == man ? NO_MAN : encoder->men[square];
+    return man;
 }
 
-char *write_move_codes(char *out, const Position *start, Slots slots, const Move *moves,
-                       size_t count) {
-    Encoder encoder = {.slots = slots};
-    memset(encoder.slot_at, NO_SLOT, sizeof encoder.slot_at);
-    for (Color color = WHITE; color <= BLACK; color++) {
-        for (size_t slot = 0, type = PAWN; slot < SLOT_COUNT; slot++) {
-            type += slot == first_slots[type + 1];
-            Square square = slots.squares[color][slot];
-            if (has_square(position_pieces(start, color, type), square))
-                encoder.slot_at[square] = (uint8_t)slot;
+NOT_INLINED static char *write_rare_move(char *out, Encoder *encoder, Color turn, Move move) {
+    uint8_t *men = encoder->men;
+    if (move.kind == MOVE_CASTLING) {
+        men[castling_rook_target(move)] = men[move.to];
+        men[castling_king_target(move)] = man_of(turn, first_slots[KING]);
+        if (has_square(FILE_A | FILE_H, move.to)) {
+            *out = (char)(move.to > move.from ? CODE_SHORT_CASTLING : CODE_LONG_CASTLING);
+            return out + 1;
         }
+    } else if (move.kind == MOVE_EN_PASSANT) {
+        men[move.to] = men[move.from];
+    } else if (move.kind == MOVE_NORMAL) {
+        men[move.to] = move.promotion == QUEEN ? crown(encoder, turn) : NO_MAN;
     }
-    Color turn = start->turn;
-    for (size_t ply = 0; ply < count; ply++, turn = opposite(turn)) {
-        Move move = moves[ply];
-        uint8_t slot = encoder.slot_at[move.from];
-        if (UNLIKELY(move.kind || move.promotion || slot == NO_SLOT ||
-                     encoder.slots.squares[turn][slot] != move.from)) {
-            out = write_rare_move(out, &encoder, turn, move);
+    uint16_t wide = move_to_wide(move);
+    out[0] = (char)CODE_WIDE;
+    out[1] = (char)wide;
+    out[2] = (char)(wide >> 8);
+    return out + MOVE_CODE_LIMIT;
+}
+
+char *write_move_codes(char *out, const Position *start, const Move *moves, size_t count) {
+    Encoder encoder = start_encoder;
+    if (!position_same_placement(start, position_start()))
+        deal_slots(start, &(Slots){0}, &encoder);
+    for (const Move *move = moves; move < moves + count; move++) {
+        size_t from = move->from;
+        size_t to = move->to;
+        size_t man = encoder.men[from];
+        uint8_t code = step_codes[man][((to - from) & 7) | (((to | 7) - from) & 56)];
+        if (UNLIKELY((move->kind | move->promotion) || code == CODE_WIDE)) {
+            out =
+                write_rare_move(out, &encoder, (Color)((start->turn + (move - moves)) & 1), *move);
             continue;
         }
-        unsigned step = ((move.to - move.from) & 7) | (((move.to & 56) - (move.from & 56)) & 56);
-        *out++ = (char)step_codes[turn][slot][step];
-        encoder.slots.squares[turn][slot] = move.to;
-        encoder.slot_at[move.to] = slot;
+        encoder.men[to] = (uint8_t)man;
+        *out++ = (char)code;
     }
     return out;
 }

@@ -45,10 +45,8 @@ static inline uint16_t wide_move_between(Square from, Square to) {
     return (uint16_t)(from | to << 6);
 }
 
-/* Writes a line's moves in MOVE_CODE_LIMIT bytes each at most, and returns the end. `slots` are
- * those of `start`. */
-char *write_move_codes(char *out, const Position *start, Slots slots, const Move *moves,
-                       size_t count);
+/* Writes a line's moves in MOVE_CODE_LIMIT bytes each at most, and returns the end. */
+char *write_move_codes(char *out, const Position *start, const Move *moves, size_t count);
 
 /* Whether a stored move may be played: it is legal, or a null move out of check. */
 bool move_is_playable(const Position *position, Move move);

@@ -103,6 +103,8 @@ static bool choose_keys(Planner *planner, const Node *const *nodes, size_t count
 }
 
 static bool add_keys(Planner *planner, const Chosen *chosen, size_t count, Prospects *prospects) {
+    if (planner->postings.key_bits != KEY_BITS || planner->postings.bundle_bits != 0)
+        return error_damaged(planner->error, "its lists of material are not exact");
     for (size_t i = 0; i < count; i++) {
         PostingList list;
         if (!postings_find(&planner->postings, chosen[i].key, &list, planner->error) ||

@@ -9,7 +9,7 @@ enum { JOB_GAMES = 32768, BLOCK_POSITIONS = 32 };
 
 typedef struct Counting {
     const IndexedGames *games;
-    const PieceKeys *keys;
+    const KeyTables *tables;
     const CommonFilter *filter;
     Ledger whole;
 } Counting;
@@ -40,26 +40,22 @@ static void count_outcome(Row *row, const Outcome *outcome, Color mover) {
 
 /* A row remembers the entry that its move leads to, so most games need no look-up but the first. */
 static bool count_game(const Counting *counting, Ledger *ledger, size_t game) {
+    size_t positions = reach_positions(counting->filter->reach[game]);
+    if (positions == 0)
+        return true;
     StoredLine line = indexed_line(counting->games, game);
     Laggard laggard;
-    Board board;
-    Cursor in = board_open(&board, line, &laggard.position);
-    laggard.in = in;
-    laggard.slots = board.slots;
+    laggard.in = line_open(line, &laggard.position, &laggard.slots);
     laggard.ply = 0;
-    KeyPair keys = keys_at_start(counting->keys, line, &laggard.position);
-    Color turn = laggard.position.turn;
+    Board board;
+    Course course = board_open(&board, counting->tables, line);
+    Color turn = course.first_turn;
     Row *row = NULL;
     uint16_t move = 0;
-    for (size_t ply = 0; ply < counting->filter->reach[game] && move != MOVE_ENDED;
-         ply++, turn = opposite(turn)) {
-        bool may_be_popular = filter_passes(counting->filter, placement_key(keys));
-        Change change;
-        move = MOVE_ENDED;
-        if (cursor_left(&in)) {
-            keys ^= keys_play(counting->keys, &board, &in, turn, &change);
-            move = board.last_move;
-        }
+    for (size_t ply = 0; ply < positions && move != MOVE_ENDED; ply++, turn = opposite(turn)) {
+        bool may_be_popular = filter_passes(counting->filter, placement_key(course.keys));
+        move = cursor_left(&course.in) ? board_play(&board, counting->tables, &course, turn).move
+                                       : MOVE_ENDED;
         if (!may_be_popular) {
             row = NULL;
             continue;
@@ -76,7 +72,7 @@ static bool count_game(const Counting *counting, Ledger *ledger, size_t game) {
         if (!row)
             return false;
         entry->last_game = game + 1;
-        count_outcome(row, &counting->games->items[game].outcome, turn);
+        count_outcome(row, &counting->games->items[game]->outcome, turn);
     }
     return true;
 }
@@ -142,9 +138,9 @@ static bool write_blocks(SegmentWriter *writer, const Ledger *ledger, uint32_t t
     return written;
 }
 
-bool popular_write(SegmentWriter *writer, const IndexedGames *games, const PieceKeys *keys,
+bool popular_write(SegmentWriter *writer, const IndexedGames *games, const KeyTables *tables,
                    const CommonFilter *filter, uint32_t threshold, size_t threads, Error *error) {
-    Counting counting = {.games = games, .keys = keys, .filter = filter};
+    Counting counting = {.games = games, .tables = tables, .filter = filter};
     Jobs jobs = {.context = &counting,
                  .count = (games->count + JOB_GAMES - 1) / JOB_GAMES,
                  .work = count_games,

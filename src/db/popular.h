@@ -9,7 +9,7 @@
 #define SECTION_POPULAR "popular"
 
 /* `filter` passes the placement of every position that `threshold` games come to. */
-bool popular_write(SegmentWriter *writer, const IndexedGames *games, const PieceKeys *keys,
+bool popular_write(SegmentWriter *writer, const IndexedGames *games, const KeyTables *tables,
                    const CommonFilter *filter, uint32_t threshold, size_t threads, Error *error);
 
 /* Hands over the tallies, if the segment has them for this position. */

@@ -1,136 +1,87 @@
-#include "db/postings.h"
+#include "db/postings_write.h"
 
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/simd_mask.h"
 #include "db/jobs.h"
 
-enum { DIGIT_BITS = 12, POSTING_BYTE_LIMIT = 32 };
+enum { JOB_BITS_LIMIT = 8, POSTING_BYTE_LIMIT = 32 };
 
-static size_t partition_of(Posting posting) {
-    return (size_t)(posting >> (64 - PARTITION_BITS));
-}
-
-static size_t game_of(Posting posting) {
-    return (uint32_t)posting >> POSTING_GAME_SHIFT;
-}
-
-bool posting_run_fill(PostingRun *run, const Posting *postings, size_t count, Error *error) {
-    *run = (PostingRun){.postings = malloc(max_size(count, 1) * sizeof *postings)};
-    if (!run->postings)
-        return error_memory(error);
-    for (size_t i = 0; i < count; i++)
-        run->starts[partition_of(postings[i]) + 1]++;
-    uint32_t next[PARTITION_COUNT];
-    for (size_t i = 0; i < PARTITION_COUNT; i++) {
-        next[i] = run->starts[i];
-        run->starts[i + 1] += run->starts[i];
-    }
-    for (size_t i = 0; i < count; i++)
-        run->postings[next[partition_of(postings[i])]++] = postings[i];
-    return true;
-}
-
-/* A job sorts and writes the postings whose top `job_bits` are its number. */
+/* A job writes the blocks whose top `job_bits` are its number. A block is whole partitions. */
 typedef struct Writing {
     SegmentWriter *writer;
     const PostingsPlan *plan;
-    const PostingRun *runs;
-    size_t run_count;
+    PostingRuns runs;
     unsigned key_bits;
     unsigned block_bits;
     unsigned job_bits;
+    Simd simd;
     CommonKeys *common;
 } Writing;
 
+/* Where a key's postings and gaps start, and so where those of the key before end. */
+typedef struct ListStart {
+    uint32_t posting;
+    uint32_t gap;
+} ListStart;
+
 typedef struct Scratch {
-    Posting *sorted;
-    Posting *spare;
-    size_t sorted_capacity;
-    size_t spare_capacity;
+    SortedPostings sorted; /* of one block */
+    Buffer room;           /* for these two */
+    ListStart *lists;
+    uint32_t *gaps;
     Buffer block;
-    Buffer blocks;
     Buffer keys;
-    Buffer reaches; /* the low halves of the postings with common keys */
+    Reach *reach; /* by game, for the keys that this thread has met */
 } Scratch;
 
-static void free_scratch(void *state) {
+static void close_scratch(void *context, void *state) {
+    const Writing *writing = context;
     Scratch *scratch = state;
-    free(scratch->sorted);
-    free(scratch->spare);
+    Reach *whole = writing->common->reach;
+    const Reach *part = scratch->reach;
+    for (size_t game = 0, games = part ? writing->plan->games : 0; game < games; game++)
+        whole[game] = whole[game] > part[game] ? whole[game] : part[game];
+    free(scratch->reach);
+    sorted_postings_free(&scratch->sorted);
+    buffer_free(&scratch->room);
     buffer_free(&scratch->block);
-    buffer_free(&scratch->blocks);
     buffer_free(&scratch->keys);
-    buffer_free(&scratch->reaches);
 }
 
-static bool reserve(Posting **postings, size_t *capacity, size_t count) {
-    Posting *grown = array_grow(*postings, capacity, count + 1, sizeof *grown);
-    if (grown)
-        *postings = grown;
-    return grown != NULL;
-}
-
-static bool gather(const Writing *writing, size_t job, Scratch *scratch, size_t *count) {
-    size_t width = PARTITION_COUNT >> writing->job_bits;
-    *count = 0;
-    for (size_t i = 0; i < writing->run_count; i++) {
-        const PostingRun *run = &writing->runs[i];
-        size_t start = run->starts[job * width];
-        size_t size = run->starts[(job + 1) * width] - start;
-        if (!reserve(&scratch->sorted, &scratch->sorted_capacity, *count + size))
-            return false;
-        memcpy(scratch->sorted + *count, run->postings + start, size * sizeof(Posting));
-        *count += size;
-    }
-    return reserve(&scratch->spare, &scratch->spare_capacity, *count);
-}
-
-static void sort_by_digit(const Posting *from, Posting *to, size_t count, unsigned shift) {
-    uint32_t next[1 << DIGIT_BITS] = {0};
-    for (size_t i = 0; i < count; i++)
-        next[(from[i] >> shift) % COUNT_OF(next)]++;
-    for (uint32_t digit = 0, start = 0; digit < COUNT_OF(next); digit++) {
-        uint32_t size = next[digit];
-        next[digit] = start;
-        start += size;
-    }
-    for (size_t i = 0; i < count; i++)
-        to[next[(from[i] >> shift) % COUNT_OF(next)]++] = from[i];
-}
-
-/* Leaves one posting for each key and game, the last. The sort is stable, so games stay in order.
- */
-static size_t sort_postings(const Writing *writing, Scratch *scratch, size_t count) {
-    Posting *from = scratch->sorted;
-    Posting *to = scratch->spare;
-    for (unsigned bit = 64 - writing->key_bits; bit < 64 - writing->job_bits; bit += DIGIT_BITS) {
-        sort_by_digit(from, to, count, bit);
-        Posting *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    Posting identity = ~(UINT64_MAX >> writing->key_bits) | (uint32_t)(~0U << POSTING_GAME_SHIFT);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        scratch->sorted[kept] = from[i];
-        kept += i + 1 == count || ((from[i] ^ from[i + 1]) & identity);
-    }
-    return kept;
-}
-
-static void put_list(BitWriter *out, const PostingsPlan *plan, const Posting *list, size_t games,
-                     Posting *gaps) {
-    size_t count = 0;
-    for (size_t i = 0, least = 0; i < games; i++) {
-        size_t bundle = game_of(list[i]) >> plan->bundle_bits;
-        gaps[count] = bundle - least;
-        count += bundle >= least;
+/* Returns how many keys there are. Each posting is written down as if it began a list and a bundle,
+ * and the next overwrites what it did not: no branch could guess. */
+static inline size_t find_lists(const Writing *writing, Scratch *scratch) {
+    const Posting *postings = scratch->sorted.items;
+    uint32_t count = (uint32_t)scratch->sorted.count;
+    unsigned shift = 64 - writing->key_bits;
+    unsigned bundle_bits = writing->plan->bundle_bits;
+    ListStart *lists = scratch->lists;
+    uint32_t *gaps = scratch->gaps;
+    size_t keys = 0;
+    uint32_t gap_count = 0;
+    uint64_t last_key = UINT64_MAX;
+    for (uint32_t i = 0, least = 0; i < count; i++) {
+        uint64_t key = postings[i] >> shift;
+        uint32_t bundle = posting_game(postings[i]) >> bundle_bits;
+        uint32_t same_key = 0 - (uint32_t)(key == last_key);
+        lists[keys] = (ListStart){i, gap_count};
+        keys += same_key + 1;
+        least &= same_key;
+        gaps[gap_count] = bundle - least;
+        gap_count += bundle >= least;
         least = bundle + 1;
+        last_key = key;
     }
-    unsigned width = rice_width(bundle_count(plan->games, plan->bundle_bits), count);
+    lists[keys] = (ListStart){count, gap_count};
+    return keys;
+}
+
+static inline void put_gaps(BitWriter *out, size_t bundles, const uint32_t *gaps, size_t count) {
+    unsigned width = rice_width(bundles, count);
     put_gamma(out, count);
-    if (count >= LONG_LIST) {
+    if (UNLIKELY(count >= LONG_LIST)) {
         uint64_t size = count * (width + 1);
         for (size_t i = 0; i < count; i++)
             size += gaps[i] >> width;
@@ -140,110 +91,128 @@ static void put_list(BitWriter *out, const PostingsPlan *plan, const Posting *li
         put_rice(out, gaps[i], width);
 }
 
-static void note_common(const Writing *writing, Scratch *scratch, const Posting *list,
-                        size_t count) {
-    Posting kept = *list & ~(UINT64_MAX >> writing->key_bits);
-    KeyCount key = {(Key)(kept >> KEY_BITS), (uint32_t)count};
+NOT_INLINED static void note_common(const Writing *writing, Scratch *scratch, const Posting *list,
+                                    size_t count) {
+    unsigned dropped = KEY_BITS - writing->key_bits;
+    KeyCount key = {posting_key(*list) >> dropped << dropped, (uint32_t)count};
     buffer_add_bytes(&scratch->keys, &key, sizeof key);
-    char *room =
-        writing->plan->whole_keys ? NULL : buffer_room(&scratch->reaches, count * sizeof(uint32_t));
-    for (size_t i = 0; room && i < count; i++)
-        memcpy(room + i * sizeof(uint32_t), &(uint32_t){(uint32_t)list[i]}, sizeof(uint32_t));
-    scratch->reaches.size += room ? count * sizeof(uint32_t) : 0;
+    Reach *reaches = scratch->reach;
+    for (size_t i = 0; reaches && i < count; i++) {
+        Reach *most = &reaches[posting_game(list[i])];
+        Reach reach = (Reach)posting_key(list[i]);
+        *most = *most > reach ? *most : reach;
+    }
 }
 
-static void put_block(const Writing *writing, Scratch *scratch, const Posting *postings,
-                      size_t count) {
+static inline void put_lists(const Writing *writing, Scratch *scratch) {
+    size_t keys = find_lists(writing, scratch);
+    Buffer *block = &scratch->block;
+    char *room = buffer_room(block, NUMBER_SIZE + (scratch->sorted.count + 1) * POSTING_BYTE_LIMIT);
+    if (!room)
+        return;
+    BitWriter out = {.at = write_number(room, keys)};
+    const Posting *postings = scratch->sorted.items;
+    const uint32_t *gaps = scratch->gaps;
     unsigned shift = 64 - writing->key_bits;
     uint64_t range = UINT64_C(1) << (writing->key_bits - writing->block_bits);
-    size_t keys = count > 0;
-    for (size_t i = 1; i < count; i++)
-        keys += postings[i] >> shift != postings[i - 1] >> shift;
-    Buffer *block = &scratch->block;
-    buffer_clear(block);
-    put_number(block, keys);
-    BitWriter out = {.at = buffer_room(block, (count + 1) * POSTING_BYTE_LIMIT)};
     unsigned width = rice_width(range, keys);
+    size_t bundles = bundle_count(writing->plan->games, writing->plan->bundle_bits);
+    uint32_t common = writing->plan->common;
     uint64_t least = 0;
-    for (size_t start = 0, end = 0; out.at && start < count; start = end) {
-        while (end < count && postings[end] >> shift == postings[start] >> shift)
-            end++;
-        uint64_t key = (postings[start] >> shift) & (range - 1);
+    for (const ListStart *list = scratch->lists, *end = list + keys; list < end; list++) {
+        ListStart start = list[0];
+        ListStart next = list[1];
+        uint64_t key = (postings[start.posting] >> shift) & (range - 1);
         put_rice(&out, key - least, width);
         least = key + 1;
-        put_list(&out, writing->plan, postings + start, end - start, scratch->spare);
-        if (end - start >= writing->plan->common)
-            note_common(writing, scratch, postings + start, end - start);
+        /* Most lists have one bundle, and a constant count makes short work of them. */
+        if (LIKELY(next.gap - start.gap == 1))
+            put_gaps(&out, bundles, gaps + start.gap, 1);
+        else
+            put_gaps(&out, bundles, gaps + start.gap, next.gap - start.gap);
+        if (UNLIKELY(next.posting - start.posting >= common))
+            note_common(writing, scratch, postings + start.posting, next.posting - start.posting);
     }
-    if (out.at)
-        block->size = (size_t)(end_bits(&out) - block->data);
-    put_buffer(&scratch->blocks, block);
+    block->size = (size_t)(end_bits(&out) - block->data);
 }
 
+/* No vectors are used here, but the instructions for bits that come with them are. */
+SIMD_VECTOR_FUNCTION static void put_lists_with_vectors(const Writing *writing, Scratch *scratch) {
+    put_lists(writing, scratch);
+}
+
+static bool put_block(const Writing *writing, size_t block, Scratch *scratch, Buffer *out) {
+    size_t partitions = (size_t)PARTITION_COUNT >> writing->block_bits;
+    scratch->sorted.count = 0;
+    for (size_t i = block * partitions; i < (block + 1) * partitions; i++)
+        if (!sorted_postings_add(&scratch->sorted, writing->runs, i, writing->key_bits))
+            return false;
+    size_t most = scratch->sorted.count + 1;
+    scratch->lists =
+        (void *)buffer_room(&scratch->room, most * (sizeof(ListStart) + sizeof(uint32_t)));
+    if (!scratch->lists)
+        return false;
+    scratch->gaps = (void *)(scratch->lists + most);
+    buffer_clear(&scratch->block);
+    if (writing->simd == SIMD_VECTOR)
+        put_lists_with_vectors(writing, scratch);
+    else
+        put_lists(writing, scratch);
+    put_buffer(out, &scratch->block);
+    return true;
+}
+
+/* Gives each block as a text, and then the common keys. */
 static bool write_job(void *context, size_t job, void *state, Buffer *out, Error *error) {
     const Writing *writing = context;
     Scratch *scratch = state;
-    size_t count = 0;
-    if (!gather(writing, job, scratch, &count))
+    if (writing->common->reach && !scratch->reach &&
+        !(scratch->reach = calloc(writing->plan->games, sizeof *scratch->reach)))
         return error_memory(error);
-    count = sort_postings(writing, scratch, count);
+    buffer_clear(&scratch->keys);
     size_t blocks = (size_t)1 << (writing->block_bits - writing->job_bits);
-    size_t end = 0;
-    for (size_t block = job * blocks; block < (job + 1) * blocks; block++) {
-        size_t start = end;
-        while (end < count && scratch->sorted[end] >> 1 >> (63 - writing->block_bits) == block)
-            end++;
-        put_block(writing, scratch, scratch->sorted + start, end - start);
-    }
-    Buffer *results[] = {&scratch->blocks, &scratch->keys, &scratch->reaches};
-    for (size_t i = 0; i < COUNT_OF(results); i++) {
-        put_buffer(out, results[i]);
-        buffer_clear(results[i]);
-    }
+    for (size_t block = job * blocks; block < (job + 1) * blocks; block++)
+        if (!put_block(writing, block, scratch, out))
+            return error_memory(error);
+    put_buffer(out, &scratch->keys);
     return true;
 }
 
 static bool finish_job(void *context, Text out, Error *error) {
     const Writing *writing = context;
     Cursor in = cursor_of(out);
-    Text blocks = take_text(&in);
-    buffer_add_text(&writing->common->keys, take_text(&in));
-    Text reaches = take_text(&in);
-    for (size_t at = 0; at < reaches.size; at += sizeof(uint32_t)) {
-        uint32_t posting;
-        memcpy(&posting, reaches.data + at, sizeof posting);
-        uint16_t *reach = &writing->common->reach[game_of(posting)];
-        size_t ply = posting & POSTING_LAST_PLY;
-        *reach = (uint16_t)max_size(*reach, ply < POSTING_LAST_PLY ? ply : UINT16_MAX);
-    }
-    return buffer_check(&writing->common->keys, error) &&
-           segment_add_blocks(writing->writer, blocks, error);
+    Text text = take_text(&in);
+    for (; cursor_left(&in); text = take_text(&in))
+        if (!segment_add_block(writing->writer, text, error))
+            return false;
+    buffer_add_text(&writing->common->keys, text);
+    return buffer_check(&writing->common->keys, error);
 }
 
-bool postings_write(SegmentWriter *writer, const PostingsPlan *plan, PostingRun *runs,
-                    size_t run_count, CommonKeys *common, Error *error) {
-    size_t count = 1;
-    for (size_t i = 0; i < run_count; i++)
-        count += runs[i].starts[PARTITION_COUNT];
+static unsigned choose_key_bits(const PostingsPlan *plan, size_t postings) {
     /* With about as many keys as postings, every other look-up meets a bundle too many. */
-    size_t wanted_bits = plan->whole_keys ? KEY_BITS : floor_log2(count) + 1;
-    Writing writing = {.writer = writer, .plan = plan, .runs = runs, .run_count = run_count};
-    writing.key_bits = (unsigned)min_size(max_size(wanted_bits, PARTITION_BITS), KEY_BITS);
-    writing.block_bits = floor_log2(count / plan->block_postings + 1);
-    writing.job_bits = (unsigned)min_size(writing.block_bits, PARTITION_BITS);
-    writing.common = common;
+    size_t wanted = max_size(floor_log2(postings + 1) + 1, PARTITION_BITS);
+    return plan->whole_keys ? KEY_BITS : (unsigned)min_size(wanted, KEY_BITS - REACH_BITS);
+}
+
+bool postings_write(SegmentWriter *writer, const PostingsPlan *plan, PostingRuns runs,
+                    CommonKeys *common, Error *error) {
+    size_t count = posting_runs_total(runs);
+    Writing writing = {
+        writer, plan, runs, .key_bits = choose_key_bits(plan, count), .simd = simd_choose(),
+        common};
+    writing.block_bits =
+        (unsigned)min_size(floor_log2(count / plan->block_postings + 1), PARTITION_BITS);
+    writing.job_bits = (unsigned)min_size(writing.block_bits, JOB_BITS_LIMIT);
     *common = (CommonKeys){.key_bits = writing.key_bits};
-    if (!plan->whole_keys)
-        common->reach = calloc(plan->games, sizeof *common->reach);
-    Jobs jobs = {&writing,  (size_t)1 << writing.job_bits, sizeof(Scratch), free_scratch, write_job,
-                 finish_job};
-    bool written = plan->whole_keys || common->reach ? jobs_run(&jobs, plan->threads, error)
-                                                     : error_memory(error);
+    if (!plan->whole_keys && !(common->reach = calloc(plan->games, sizeof *common->reach)))
+        return error_memory(error);
+    Jobs jobs = {&writing,        (size_t)1 << writing.job_bits,
+                 sizeof(Scratch), close_scratch,
+                 write_job,       finish_job};
+    if (!jobs_run(&jobs, plan->threads, error))
+        return false;
     segment_end_section(writer, plan->section,
                         (uint64_t)plan->common << 16 | plan->bundle_bits << 8 | writing.key_bits);
-    for (size_t i = 0; i < run_count; i++) {
-        free(runs[i].postings);
-        runs[i].postings = NULL;
-    }
-    return written;
+    return true;
 }

@@ -1,10 +1,9 @@
 #include "db/record.h"
 
-#include "db/column.h"
 #include "db/finding_code.h"
 #include "db/line.h"
 #include "db/note_code.h"
-#include "db/tag_code.h"
+#include "db/tag_write.h"
 #include "query/value.h"
 
 static void put_field(Buffer *out, Game *game, RecordField field) {
@@ -14,10 +13,8 @@ static void put_field(Buffer *out, Game *game, RecordField field) {
         put_tags(out, game);
     else if (field == RECORD_NOTES)
         put_notes(out, game);
-    else if (field == RECORD_FINDINGS)
-        put_findings(out, game, !game->valid);
     else
-        put_column_values(out, game);
+        put_findings(out, game, !game->valid);
 }
 
 static bool put_record(Buffer *out, Game *game, RecordHead head, Error *error) {

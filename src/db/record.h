@@ -17,7 +17,6 @@ typedef enum RecordField {
     RECORD_TAGS,
     RECORD_NOTES,
     RECORD_FINDINGS, /* all that a passage has */
-    RECORD_COLUMNS,
     RECORD_FIELD_COUNT,
 } RecordField;
 

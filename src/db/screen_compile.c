@@ -2,18 +2,11 @@
  * leaves out, so the sketches fit more positions than the query does and never fewer. */
 #include "db/screen.h"
 
+#include "query/term.h"
+
 static bool is_blank(const Sketch *sketch) {
     return !(sketch->pawns[WHITE] | sketch->pawns[BLACK] | sketch->no_pawns[WHITE] |
              sketch->no_pawns[BLACK] | sketch->occupied | sketch->vacant | sketch->watched.squares);
-}
-
-static bool relation_holds(Relation relation, double left, double right) {
-    const bool holds[] = {[IS_EQUAL] = left == right,
-                          [IS_UNEQUAL] = left != right,
-                          [IS_LESS] =
-                              left<right, [IS_AT_MOST] = left <= right, [IS_GREATER] = left> right,
-                          [IS_AT_LEAST] = left >= right};
-    return holds[relation];
 }
 
 /* For a condition on one count of a set: that count's node. Else NULL. */
@@ -29,8 +22,8 @@ static const Node *counted_by(const Node *node) {
 }
 
 static bool holds_for_count(const Node *node, unsigned count) {
-    return node->kind == NODE_COMPARE ? relation_holds(node->comparison.relation, count,
-                                                       node->children[1]->constant.number)
+    return node->kind == NODE_COMPARE ? term_numbers_relate(node->comparison.relation, count,
+                                                            node->children[1]->constant.number)
                                       : count > 0;
 }
 

@@ -1,6 +1,7 @@
 #include "db/store.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ enum {
     CHECKSUM_SIZE = 4,
     TRANSACTION_SIZE = 4 << 20,       /* readers wait while one is written */
     NEW_TRANSACTION_SIZE = 256 << 10, /* so short that the other threads need not wait for it */
+    FLUSH_SIZE = 4 << 20,
     PATIENCE_MILLISECONDS = 60 * 1000,
 };
 
@@ -21,8 +23,9 @@ struct Store {
     pthread_mutex_t reading;
     ErrorKind fault; /* what a failure of the file is to our caller */
     Buffer waiting;  /* blocks that are not yet written: each a number and a text */
-    bool is_new;     /* it has no journal to flush, and no readers */
-    BlockId next;    /* for the next block that is added */
+    int new_fd;      /* -1 unless it is new, and so has no journal to flush and no readers */
+    size_t unflushed;
+    BlockId next; /* for the next block that is added */
 };
 
 static bool fail(const Store *store, int code, Error *error) {
@@ -117,7 +120,6 @@ static bool check_identity(Store *store, Error *error) {
 
 static bool lay_out(Store *store, Error *error) {
     store->fault = ERROR_OUTPUT;
-    store->is_new = true;
     Buffer statements = {0};
     /* Vacuuming gives back the room that a failed append took. */
     buffer_printf(&statements,
@@ -132,25 +134,26 @@ static bool lay_out(Store *store, Error *error) {
     return done;
 }
 
-static Store *start(const char *path, bool (*prepare)(Store *, Error *), Error *error) {
+static Store *start(const char *path, int new_fd, Error *error) {
     Store *store = malloc(sizeof *store);
     if (!store) {
         error_memory(error);
         return NULL;
     }
-    *store = (Store){.reading = PTHREAD_MUTEX_INITIALIZER, .fault = ERROR_INPUT};
-    if (connect(store, path, error) && prepare(store, error))
+    *store = (Store){.reading = PTHREAD_MUTEX_INITIALIZER, .fault = ERROR_INPUT, .new_fd = new_fd};
+    if (connect(store, path, error) &&
+        (new_fd >= 0 ? lay_out(store, error) : check_identity(store, error)))
         return store;
     store_close(store);
     return NULL;
 }
 
 Store *store_open(const char *path, Error *error) {
-    return start(path, check_identity, error);
+    return start(path, -1, error);
 }
 
-Store *store_create(const char *path, Error *error) {
-    return start(path, lay_out, error);
+Store *store_create(const Temporary *file, Error *error) {
+    return start(temporary_path(file), temporary_fd(file), error);
 }
 
 void store_close(Store *store) {
@@ -270,15 +273,29 @@ static void queue(Store *store, BlockId id, Text block) {
     put_fixed(&store->waiting, checksum(id, block), CHECKSUM_SIZE);
 }
 
+/* A new file is flushed once, at the end. This lets the disk work meanwhile, and is no more than a
+ * wish: a failure shows in that flush. */
+static void start_flush(Store *store) {
+#ifdef SYNC_FILE_RANGE_WRITE
+    if (store->new_fd >= 0 && store->unflushed >= FLUSH_SIZE) {
+        (void)sync_file_range(store->new_fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+        store->unflushed = 0;
+    }
+#endif
+    (void)store;
+}
+
 static bool write_waiting(Store *store, Error *error) {
+    store->unflushed += store->waiting.size;
     bool written = buffer_check(&store->waiting, error) && transact(store, insert_waiting, error);
     buffer_clear(&store->waiting);
+    start_flush(store);
     return written;
 }
 
 bool store_add(Store *store, Text block, Error *error) {
     queue(store, store->next++, block);
-    return store->waiting.size < (store->is_new ? NEW_TRANSACTION_SIZE : TRANSACTION_SIZE) ||
+    return store->waiting.size < (store->new_fd >= 0 ? NEW_TRANSACTION_SIZE : TRANSACTION_SIZE) ||
            write_waiting(store, error);
 }
 

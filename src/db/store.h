@@ -6,6 +6,7 @@
 #define PGNQ_DB_STORE_H
 
 #include "db/bytes.h"
+#include "io/temporary.h"
 
 enum { FORMAT_VERSION = 1, CATALOG_BLOCK = 0 };
 
@@ -15,7 +16,7 @@ typedef struct Store Store;
 /* Opens a database, and undoes a transaction that a crash cut off. */
 Store *store_open(const char *path, Error *error);
 /* Makes one of an empty file that nobody else knows of, so it keeps no journal. */
-Store *store_create(const char *path, Error *error);
+Store *store_create(const Temporary *file, Error *error);
 /* Takes NULL. */
 void store_close(Store *store);
 

@@ -1,34 +1,19 @@
 /* The tags of a block's games. Each distinct name and value is stored once, and games refer to
- * them.
- */
+ * them. */
 #ifndef PGNQ_DB_TAG_CODE_H
 #define PGNQ_DB_TAG_CODE_H
 
-#include "base/dictionary.h"
 #include "db/pack.h"
 #include "pgn/game.h"
 
-/* A game's tags and results by themselves, for tag_writer_add. */
-void put_tags(Buffer *out, const Game *game);
+_Static_assert(RESULT_UNKNOWN == 0 && RESULT_WHITE == 1 && RESULT_BLACK == 2 && RESULT_DRAW == 3 &&
+                   RESULT_ABSENT == 4,
+               "these numbers are stored");
 
-typedef struct NameState NameState;
+enum { RESULT_BITS = 2, RESULTS_LIMIT = RESULT_ABSENT << RESULT_BITS | RESULT_DRAW };
 
-/* A zeroed one is ready. */
-typedef struct TagWriter {
-    Dictionary names; /* of the block that is being written, or was last */
-    Dictionary values;
-    NameState *states; /* by name */
-    size_t capacity;
-    size_t games;
-    Buffer shapes;
-    Buffer references;
-    Buffer texts;
-} TagWriter;
-
-void tag_writer_free(TagWriter *writer);
-bool tag_writer_add(TagWriter *writer, Text tags, Error *error);
-/* Appends the block. The next game starts another. */
-void tag_writer_finish(TagWriter *writer, Packer *packer, Buffer *out);
+/* How a tag refers to its value. Any higher number counts back from the newest value. */
+enum { SAME_VALUE, NEW_VALUE, FIRST_DISTANCE };
 
 typedef struct TagName TagName;
 typedef struct TagCell TagCell;

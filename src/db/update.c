@@ -96,7 +96,7 @@ static bool begin(Update *update, UpdateMode mode, const BuildOptions *options, 
         update->temporary = temporary_create(update->path, error);
         if (!update->temporary)
             return false;
-        store = update->store = store_create(temporary_path(update->temporary), error);
+        store = update->store = store_create(update->temporary, error);
     }
     if (!store)
         return error_prefix(error, "%s", update->name);
@@ -123,6 +123,10 @@ Update *update_open(const char *path, const char *name, UpdateMode mode,
 
 bool update_add(Update *update, Text records, Error *error) {
     return builder_add(update->builder, records, error) || error_prefix(error, "%s", update->name);
+}
+
+void update_help(Update *update) {
+    builder_help(update->builder);
 }
 
 /* SQLite would play a journal that the old file left behind into the new one. Opening the old one

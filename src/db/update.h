@@ -17,6 +17,8 @@ Update *update_open(const char *path, const char *name, UpdateMode mode,
                     const BuildOptions *options, Error *error);
 /* Takes what db/record.h makes. */
 bool update_add(Update *update, Text records, Error *error);
+/* As builder_help. */
+void update_help(Update *update);
 bool update_commit(Update *update, Error *error);
 /* After the commit. */
 Totals update_added(const Update *update);

@@ -22,7 +22,8 @@ typedef struct Scratch {
     Buffer block;
 } Scratch;
 
-static void free_scratch(void *state) {
+static void close_scratch(void *context, void *state) {
+    (void)context;
     Scratch *scratch = state;
     group_free(&scratch->group);
     game_free(&scratch->game);
@@ -72,7 +73,7 @@ static bool verify_games(Verifying *verifying, size_t threads, Error *error) {
         buffer_add_bytes(&verifying->places, &list.place, sizeof list.place);
     buffer_free(&list.sizes);
     Jobs jobs = {verifying,       verifying->places.size / sizeof(GroupPlace),
-                 sizeof(Scratch), free_scratch,
+                 sizeof(Scratch), close_scratch,
                  verify_group,    add_totals};
     return listed && buffer_check(&verifying->places, error) && jobs_run(&jobs, threads, error) &&
            (memcmp(&verifying->found, &verifying->segment->totals, sizeof(Totals)) == 0 ||
@@ -122,7 +123,7 @@ static bool verify_segment(const Database *database, const Segment *segment, siz
     buffer_free(&verifying.places);
     for (Segment rest = *segment; sound && segment_next_section(&rest, &verifying.section);) {
         Jobs jobs = {&verifying,      verifying.section.blocks,
-                     sizeof(Scratch), free_scratch,
+                     sizeof(Scratch), close_scratch,
                      verify_block,    NULL};
         sound = text_is(verifying.section.name, SECTION_GAMES) || jobs_run(&jobs, threads, error);
     }

@@ -1,7 +1,9 @@
 /* What is stored reads back, and what was never stored does no harm. */
+#include "base/dictionary.h"
 #include "db/bits.h"
 #include "db/board.h"
 #include "db/comment_code.h"
+#include "db/text_set.h"
 #include "support/positions.h"
 #include "support/test.h"
 
@@ -29,27 +31,21 @@ static size_t play_randomly(Random *random, Position position, Move *moves) {
     return count;
 }
 
-static void apply_change(Bitboard pieces[COLOR_COUNT][8], Color mover, Change change) {
-    pieces[mover][change.moved] ^= square_bit(change.from);
-    pieces[mover][change.placed] ^= square_bit(change.to);
-    pieces[opposite(mover)][change.taken] ^= square_bit(change.to);
-}
-
 static void assert_board_follows(Text codes, Position position, const Move *moves) {
+    static KeyTables tables;
+    key_tables_fill(&tables);
     Board board = {.slots = slots_of(&position)};
     memcpy(board.types, position.types, sizeof board.types);
-    Bitboard pieces[COLOR_COUNT][8] = {{0}};
-    for (size_t i = 0; i < COLOR_COUNT * PIECE_TYPE_COUNT; i++)
-        pieces[i % 2][i / 2] = position_pieces(&position, i % 2, i / 2);
-    for (Cursor in = cursor_of(codes); cursor_left(&in); moves++) {
-        Change change;
-        if (board_play(&board, &in, position.turn, &change))
-            apply_change(pieces, position.turn, board.second);
-        apply_change(pieces, position.turn, change);
+    Course course = {cursor_of(codes), position_keys(&position), census_key(census_of(&position)),
+                     position.turn};
+    for (bool is_known = census_of(&position) != CENSUS_UNKNOWN; cursor_left(&course.in); moves++) {
+        assert_int_equal(board_play(&board, &tables, &course, position.turn).move,
+                         move_to_wide(*moves));
         position_play(&position, *moves);
         assert_memory_equal(board.types, position.types, sizeof board.types);
-        for (size_t i = COLOR_COUNT * PAWN; i < COLOR_COUNT * PIECE_TYPE_COUNT; i++)
-            assert_true(pieces[i % 2][i / 2] == position_pieces(&position, i % 2, i / 2));
+        assert_true(course.keys == position_keys(&position));
+        is_known &= census_of(&position) != CENSUS_UNKNOWN;
+        assert_true(!is_known || course.material == census_key(census_of(&position)));
     }
 }
 
@@ -63,7 +59,7 @@ static void moves_read_back(void **state) {
         char bytes[PLIES * MOVE_CODE_LIMIT];
         size_t count = play_randomly(&random, start, moves);
         Slots slots = slots_of(&start);
-        Text codes = text_between(bytes, write_move_codes(bytes, &start, slots, moves, count));
+        Text codes = text_between(bytes, write_move_codes(bytes, &start, moves, count));
         Cursor in = cursor_of(codes);
         Position position = start;
         for (size_t ply = 0; ply < count; ply++) {
@@ -87,7 +83,7 @@ static void usual_moves_take_one_byte(void **state) {
     for (size_t i = 0; i < COUNT_OF(line); i++)
         position_play(&position, moves[i] = move_of(&position, line[i]));
     char bytes[COUNT_OF(line) * MOVE_CODE_LIMIT];
-    char *end = write_move_codes(bytes, position_start(), *slots_at_start(), moves, COUNT_OF(line));
+    char *end = write_move_codes(bytes, position_start(), moves, COUNT_OF(line));
     assert_int_equal(end - bytes, COUNT_OF(line));
 }
 
@@ -179,6 +175,30 @@ static void bits_read_back(void **state) {
     assert_false(bits_are_sound(&in));
 }
 
+/* The texts differ in one byte or in their size alone, on both sides of TEXT_HEAD_SIZE. */
+static void a_text_set_numbers_as_a_dictionary_does(void **state) {
+    (void)state;
+    static char bytes[4000];
+    Random random = {3};
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (char)(random_below(&random, 12) ? 0 : 'a');
+    TextSet set = {0};
+    Dictionary dictionary = {0};
+    for (size_t i = 0, number = 0; i < 30000; i++) {
+        if (i % 10000 == 0) {
+            text_set_clear(&set);
+            dictionary_clear(&dictionary);
+        }
+        Text text = {bytes + random_below(&random, sizeof bytes - 100), random_below(&random, 50)};
+        assert_true(text_set_reserve(&set, 1) && dictionary_add(&dictionary, text, &number));
+        assert_int_equal(text_set_add(&set, text), number);
+        assert_true(text_equal(set.items[number], text));
+    }
+    assert_in_range(set.count, 1000, 9000);
+    text_set_free(&set);
+    dictionary_free(&dictionary);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(moves_read_back),
@@ -186,6 +206,7 @@ int main(void) {
         cmocka_unit_test(only_legal_moves_are_played),
         cmocka_unit_test(patterns_read_back_or_are_refused),
         cmocka_unit_test(bits_read_back),
+        cmocka_unit_test(a_text_set_numbers_as_a_dictionary_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,8 +17,8 @@ static const char *const queries[] = {
     "flip(pieces('Pe4 Nf3')) and never(White = 'Player B')",
 };
 
-static bool write_blocks(const char *path, Cursor in, Error *error) {
-    Store *store = store_create(path, error);
+static bool write_blocks(const Temporary *file, Cursor in, Error *error) {
+    Store *store = store_create(file, error);
     Text catalog = take_text(&in);
     bool written = store != NULL;
     while (written && cursor_left(&in))
@@ -83,8 +83,8 @@ static void search_with(const Database *database, size_t index) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error error;
     Temporary *temporary = temporary_create(NULL, &error);
-    fuzz_require(temporary && write_blocks(temporary_path(temporary),
-                                           cursor_of((Text){(const char *)data, size}), &error),
+    fuzz_require(temporary &&
+                     write_blocks(temporary, cursor_of((Text){(const char *)data, size}), &error),
                  "the blocks can be written");
     Database database;
     if (database_open(&database, temporary_path(temporary), "fuzz", &error)) {

@@ -10,6 +10,11 @@
  * thread polls first, for some tens of microseconds, unless that keeps another from its core. */
 enum { POLLS_BEFORE_SLEEP = 1000 };
 
+/* Spare slots let a thread go on while an earlier, slower job holds up the output. */
+enum { SLOTS_PER_THREAD = 3 };
+
+typedef enum SlotState { SLOT_FREE, SLOT_TAKEN, SLOT_WORKED } SlotState;
+
 struct Pipeline {
     const PipelineStages *stages;
     size_t slot_count;
@@ -20,7 +25,8 @@ struct Pipeline {
     uint64_t taken;
     uint64_t finished;
     uint64_t gates[PIPELINE_GATES]; /* the job that each one waits for */
-    bool *worked;                   /* by slot */
+    SlotState *states;              /* by slot */
+    size_t *slots;                  /* of the unfinished jobs, by sequence modulo slot_count */
     bool taking;
     bool finishing;
     bool exhausted;
@@ -36,8 +42,7 @@ typedef struct Thread {
 } Thread;
 
 size_t pipeline_slot_count(size_t threads) {
-    /* Spare slots let a thread go on while an earlier, slower job holds up the output. */
-    return threads == 1 ? 1 : 3 * threads;
+    return threads == 1 ? 1 : SLOTS_PER_THREAD * threads;
 }
 
 /* Not sched_yield: on a busy machine, that would hand our share to other programs. */
@@ -91,6 +96,14 @@ static void help_or_wait(Pipeline *pipeline) {
         wait_for_change(pipeline);
 }
 
+/* Each thread looks from a slot of its own, whose buffers are likely still in its core's cache. */
+static size_t free_slot(const Pipeline *pipeline, size_t thread) {
+    size_t slot = thread * SLOTS_PER_THREAD;
+    while (pipeline->states[slot] != SLOT_FREE)
+        slot = (slot + 1) % pipeline->slot_count;
+    return slot;
+}
+
 /* Called, and returns, with the lock held. */
 static bool take_job(Pipeline *pipeline, Ticket *ticket) {
     for (;; help_or_wait(pipeline)) {
@@ -101,7 +114,9 @@ static bool take_job(Pipeline *pipeline, Ticket *ticket) {
     }
     pipeline->taking = true;
     ticket->sequence = pipeline->taken;
-    ticket->slot = pipeline->taken % pipeline->slot_count;
+    ticket->slot = free_slot(pipeline, ticket->thread);
+    pipeline->states[ticket->slot] = SLOT_TAKEN;
+    pipeline->slots[ticket->sequence % pipeline->slot_count] = ticket->slot;
     unlock(pipeline);
     Step step = pipeline->stages->take(pipeline->stages->context, ticket, &pipeline->take_error);
     if (step != STEP_FAILED)
@@ -116,9 +131,9 @@ static bool take_job(Pipeline *pipeline, Ticket *ticket) {
 
 /* Called, and returns, with the lock held. */
 static void finish_jobs(Pipeline *pipeline) {
-    while (!pipeline->finishing && !pipeline->stopping) {
-        size_t slot = pipeline->finished % pipeline->slot_count;
-        if (!pipeline->worked[slot])
+    while (!pipeline->finishing && !pipeline->stopping && pipeline->finished < pipeline->taken) {
+        size_t slot = pipeline->slots[pipeline->finished % pipeline->slot_count];
+        if (pipeline->states[slot] != SLOT_WORKED)
             return;
         pipeline->finishing = true;
         unlock(pipeline);
@@ -128,7 +143,7 @@ static void finish_jobs(Pipeline *pipeline) {
             pipeline->finish_error.kind = ERROR_NONE;
         lock(pipeline);
         pipeline->finishing = false;
-        pipeline->worked[slot] = false;
+        pipeline->states[slot] = SLOT_FREE;
         pipeline->finished++;
         pipeline->stopping = step != STEP_GO_ON;
         announce_change(pipeline);
@@ -144,11 +159,38 @@ static void *run_thread(void *argument) {
         unlock(pipeline);
         pipeline->stages->work(pipeline->stages->context, &ticket);
         lock(pipeline);
-        pipeline->worked[ticket.slot] = true;
+        pipeline->states[ticket.slot] = SLOT_WORKED;
         finish_jobs(pipeline);
     }
     unlock(pipeline);
     return NULL;
+}
+
+/* Linux can leave a new thread to share its creator's core for several milliseconds, which is as
+ * long as many a search takes. This moves it off, and then lets it run anywhere again. */
+static void move_to_another_core(pthread_t handle) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)here, &others);
+    if (pthread_setaffinity_np(handle, sizeof others, &others) == 0)
+        (void)pthread_setaffinity_np(handle, sizeof allowed, &allowed);
+#else
+    (void)handle;
+#endif
+}
+
+/* The lock keeps it from work while it is moved, so that no engine inherits the narrowed cores. */
+static bool start_thread(Thread *thread) {
+    lock(thread->pipeline);
+    bool started = pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    if (started)
+        move_to_another_core(thread->handle);
+    unlock(thread->pipeline);
+    return started;
 }
 
 static void run_threads(Pipeline *pipeline, Thread *threads, size_t count) {
@@ -157,8 +199,7 @@ static void run_threads(Pipeline *pipeline, Thread *threads, size_t count) {
         threads[i] = (Thread){.pipeline = pipeline, .number = i};
     /* If the system refuses a thread, fewer do the same work. */
     size_t started = 1;
-    while (started < count &&
-           pthread_create(&threads[started].handle, NULL, run_thread, &threads[started]) == 0)
+    while (started < count && start_thread(&threads[started]))
         started++;
     run_thread(&threads[0]);
     for (size_t i = 1; i < started; i++)
@@ -170,13 +211,15 @@ bool pipeline_run(const PipelineStages *stages, size_t threads, Error *error) {
                          .slot_count = pipeline_slot_count(threads),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .changed = PTHREAD_COND_INITIALIZER};
-    pipeline.worked = calloc(pipeline.slot_count, sizeof *pipeline.worked);
+    pipeline.states = calloc(pipeline.slot_count, sizeof *pipeline.states);
+    pipeline.slots = calloc(pipeline.slot_count, sizeof *pipeline.slots);
     Thread *list = calloc(threads, sizeof *list);
-    bool allocated = pipeline.worked && list;
+    bool allocated = pipeline.states && pipeline.slots && list;
     if (allocated)
         run_threads(&pipeline, list, threads);
     free(list);
-    free(pipeline.worked);
+    free(pipeline.slots);
+    free(pipeline.states);
     if (!allocated)
         return error_memory(error);
     *error = pipeline.stopping ? pipeline.finish_error : pipeline.take_error;

@@ -15,9 +15,11 @@ typedef struct Trial {
     uint64_t gated;
     uint64_t finished;
     bool disordered;
+    size_t fewest_cores; /* that a job could have run on */
     struct {
         uint64_t number;
         uint64_t at_gate;
+        size_t cores;
     } slots[MOST_SLOTS];
 } Trial;
 
@@ -40,6 +42,7 @@ static void dawdle(uint64_t seed) {
 
 static void work(void *context, const Ticket *ticket) {
     Trial *trial = context;
+    trial->slots[ticket->slot].cores = pipeline_default_threads();
     dawdle(ticket->sequence);
     pipeline_enter_gate(ticket, 0);
     trial->slots[ticket->slot].at_gate = trial->gated++;
@@ -51,6 +54,7 @@ static Step finish(void *context, size_t slot, Error *error) {
     Trial *trial = context;
     trial->disordered |= trial->slots[slot].number != trial->finished ||
                          trial->slots[slot].at_gate != trial->finished;
+    trial->fewest_cores = min_size(trial->fewest_cores, trial->slots[slot].cores);
     error_format(error, ERROR_OUTPUT, 0, "finish failed");
     return ++trial->finished == trial->finish_stops_at ? trial->stop : STEP_GO_ON;
 }
@@ -89,11 +93,20 @@ static void an_early_end_drops_later_jobs_and_their_faults(void **state) {
                    "finish failed");
 }
 
+static void no_thread_is_left_tied_to_some_cores(void **state) {
+    (void)state;
+    Trial trial = {.take_fails_at = NEVER, .fewest_cores = SIZE_MAX};
+    PipelineStages stages = {.context = &trial, .take = take, .work = work, .finish = finish};
+    assert_true(pipeline_run(&stages, 7, &(Error){0}));
+    assert_int_equal(trial.fewest_cores, pipeline_default_threads());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_pass_gates_and_finish_in_order),
         cmocka_unit_test(a_failed_take_comes_after_the_jobs_before_it),
         cmocka_unit_test(an_early_end_drops_later_jobs_and_their_faults),
+        cmocka_unit_test(no_thread_is_left_tied_to_some_cores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

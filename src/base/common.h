@@ -22,6 +22,11 @@ static inline size_t max_size(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+/* The place of the highest bit. The number is not 0. */
+static inline unsigned floor_log2(uint64_t number) {
+    return 63U - (unsigned)__builtin_clzll(number);
+}
+
 /* Eight bytes from any address, the first in the lowest bits on every machine. */
 static inline uint64_t load_word(const void *bytes) {
     uint64_t word;

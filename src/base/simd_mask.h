@@ -66,13 +66,9 @@ static inline bool simd_any(Simd simd, const Lanes *lanes) {
     return ((*lanes)[0] | (*lanes)[1] | (*lanes)[2] | (*lanes)[3]) != 0;
 }
 
-/* The mask must not be 0, here and in the next. */
+/* The mask must not be 0. */
 static inline unsigned mask_first(uint64_t mask) {
     return (unsigned)__builtin_ctzll(mask);
-}
-
-static inline unsigned mask_last(uint64_t mask) {
-    return 63U - (unsigned)__builtin_clzll(mask);
 }
 
 static inline unsigned mask_count(uint64_t mask) {

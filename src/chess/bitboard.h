@@ -111,7 +111,7 @@ static inline Square first_square(Bitboard set) {
 }
 
 static inline Square last_square(Bitboard set) {
-    return (Square)(63 - __builtin_clzll(set));
+    return (Square)floor_log2(set);
 }
 
 static inline Square pop_square(Bitboard *set) {

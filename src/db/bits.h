@@ -7,11 +7,6 @@
 /* Reading and writing go a word at a time, so both need this much room past the last bit. */
 enum { BITS_PADDING = 8 };
 
-/* The number is not 0. */
-static inline unsigned floor_log2(uint64_t number) {
-    return 63U - (unsigned)__builtin_clzll(number);
-}
-
 /* The Rice parameter for the gaps between `count` numbers below `range`. */
 static inline unsigned rice_width(uint64_t range, uint64_t count) {
     /* Without a division, which would cost more than all the rest of a short list. */

@@ -130,7 +130,7 @@ static inline bool gather(Simd simd, Quick *quick, Lexer *lexer, QuickRun *run, 
         uint64_t gaps = ~words | UINT64_C(1) << (SIMD_BLOCK - 1);
         carry.in_word = words >> (STRIDE - 1) & 1;
         if (starts)
-            lexer->at = text_end(word_at(block, mask_last(starts), gaps));
+            lexer->at = text_end(word_at(block, floor_log2(starts), gaps));
         for (; (starts = gather_words(quick, batch, block, starts, gaps)); starts &= starts - 1) {
             Text word = word_at(block, mask_first(starts), gaps);
             const QuickMove *move = find_move(quick, word, lexer->language);

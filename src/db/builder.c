@@ -20,7 +20,6 @@ struct Builder {
     Totals added;
 
     GroupQueue queue;
-    GroupDraft *open;  /* takes the next record */
     size_t batch_size; /* of the groups that were queued since the queue was last drained */
 
     /* Of the segment. */
@@ -89,9 +88,8 @@ static bool drain_queue(Builder *builder, Error *error) {
 }
 
 static void end_group(Builder *builder) {
-    builder->batch_size += builder->open->records.size;
+    builder->batch_size += group_queue_draft(&builder->queue)->records.size;
     group_queue_close_draft(&builder->queue);
-    builder->open = NULL;
 }
 
 static bool end_segment(Builder *builder, Error *error) {
@@ -133,7 +131,7 @@ static bool segment_is_full(const Builder *builder) {
 /* A group ends only when a game is about to start the next, so that none is without games. */
 static bool make_room_for_game(Builder *builder, Error *error) {
     const BuildOptions *options = &builder->options;
-    const GroupDraft *open = builder->open;
+    const GroupDraft *open = group_queue_draft(&builder->queue);
     if (!open || open->games == 0)
         return true;
     if (segment_is_full(builder))
@@ -148,14 +146,15 @@ static bool make_room_for_game(Builder *builder, Error *error) {
 static bool add_record(Builder *builder, const Record *record, Error *error) {
     if (record->is_game && !make_room_for_game(builder, error))
         return false;
-    if (!builder->open && !(builder->open = group_queue_open_draft(&builder->queue)))
+    GroupDraft *open = group_queue_open_draft(&builder->queue);
+    if (!open)
         return error_memory(error);
-    buffer_add_text(&builder->open->records, record->whole);
+    buffer_add_text(&open->records, record->whole);
     if (!record->is_game) {
         builder->totals.strays++;
         return true;
     }
-    builder->open->games++;
+    open->games++;
     builder->totals.games++;
     builder->totals.plies += record->plies;
     builder->totals.invalid += line_has(line_of(record->fields[RECORD_LINE]), LINE_INVALID);
@@ -176,7 +175,8 @@ void builder_help(Builder *builder) {
 }
 
 bool builder_finish(Builder *builder, Error *error) {
-    if (builder->open && builder->open->games && !end_segment(builder, error))
+    const GroupDraft *open = group_queue_draft(&builder->queue);
+    if (open && open->games && !end_segment(builder, error))
         return false;
     return buffer_check(&builder->writer.catalog, error) &&
            store_publish(builder->writer.store, buffer_text(&builder->writer.catalog), error);

@@ -28,7 +28,13 @@ void group_queue_free(GroupQueue *queue) {
     free_groups(queue->oldest);
 }
 
+const GroupDraft *group_queue_draft(const GroupQueue *queue) {
+    return queue->open ? &queue->open->draft : NULL;
+}
+
 GroupDraft *group_queue_open_draft(GroupQueue *queue) {
+    if (queue->open)
+        return &queue->open->draft;
     QueuedGroup *group = queue->spare ? queue->spare : calloc(1, sizeof *group);
     if (!group)
         return NULL;

@@ -28,7 +28,9 @@ static inline GroupQueue group_queue_new(void) {
 /* No thread is helping. */
 void group_queue_free(GroupQueue *queue);
 
-/* An empty draft to fill, or NULL. Closing it puts it in the queue. */
+/* The draft that is being filled, or NULL if none is open. */
+const GroupDraft *group_queue_draft(const GroupQueue *queue);
+/* That draft, or an empty one; NULL when memory runs out. Closing it puts it in the queue. */
 GroupDraft *group_queue_open_draft(GroupQueue *queue);
 void group_queue_close_draft(GroupQueue *queue);
 

@@ -128,7 +128,8 @@ static bool starts_with_first_move(Text line) {
 bool format_is_pgn(Source *source, Text path) {
     Text start = source_peek(source, PGN_SEARCH_SIZE);
     start.size = min_size(start.size, PGN_SEARCH_SIZE);
-    start = text_trim(text_skip(start, text_starts_with(start, "\xEF\xBB\xBF") ? 3 : 0));
+    (void)text_take(&start, "\xEF\xBB\xBF");
+    start = text_trim(start);
     if (starts_with_tag(start) || starts_with_first_move(start))
         return true;
     const char *documents = ".md .rst .html .htm .xml .json .csv .js .py .c .h .pdf .rtf .doc";

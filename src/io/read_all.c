@@ -21,7 +21,7 @@ static bool read_rest(Inputs *inputs, const Input *input, size_t limit, Buffer *
 }
 
 static void add_as_utf8(Buffer *out, Text text) {
-    text = text_skip(text, text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
+    (void)text_take(&text, "\xEF\xBB\xBF");
     text.size -= text_ends_with(text, "\x1A"); /* how DOS ends a file */
     if (utf8_is_valid(text))
         buffer_add_text(out, text);

@@ -82,7 +82,7 @@ static Column column_named(Text heading) {
 /* A header may come again, where files were joined, and may then start with a byte order mark. */
 static bool read_header(Rows *rows, Text row) {
     size_t places[COLUMN_COUNT + 1] = {NO_PLACE, NO_PLACE, NO_PLACE, NO_PLACE};
-    row = text_skip(row, text_starts_with(row, "\xEF\xBB\xBF") ? 3 : 0);
+    (void)text_take(&row, "\xEF\xBB\xBF");
     size_t place = 0;
     size_t code_place = NO_PLACE;
     for (; row.size; place++) {

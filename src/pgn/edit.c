@@ -120,10 +120,8 @@ bool game_truncate(Game *game) {
                      text_between(digits, write_unsigned(digits, game->plies)));
     }
     /* Only a line that ends well is asked whether its last check is mate, so spell that anew. */
-    if (game->plies > 0) {
-        MoveSource *last = &game->trace[game->plies].source;
-        *last = move_source(source_offset(*last), 0);
-    }
+    if (game->plies > 0)
+        source_forget_san(&game->trace[game->plies].source);
     game->valid = true;
     return true;
 }

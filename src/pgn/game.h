@@ -77,6 +77,11 @@ static inline size_t source_san_size(MoveSource source) {
     return source.bits >> SOURCE_OFFSET_BITS;
 }
 
+/* The move keeps its place, but a writer spells it anew. */
+static inline void source_forget_san(MoveSource *source) {
+    *source = move_source(source_offset(*source), 0);
+}
+
 /* A little about each main-line position, so that few questions need a second replay. */
 typedef struct Trace {
     Bitboard occupied;

@@ -57,7 +57,7 @@ static void check_last_move(Replay *replay) {
         lexer.at = game->text.data + source_offset(*source);
         last = lexer_next(&lexer);
         if (last.san.mark != MARK_MATE)
-            *source = move_source(source_offset(*source), 0);
+            source_forget_san(source);
     }
     if (last.san.mark == MARK_CHECK)
         spelling_check_mate(game,

@@ -11,12 +11,19 @@ void stats_free(Stats *stats) {
     *stats = (Stats){0};
 }
 
+/* Returns the tallies, with room for `more` groups, or NULL. */
+static Tally *make_room(Stats *stats, size_t more) {
+    Tally *tallies =
+        array_grow(stats->tallies, &stats->capacity, stats->keys.count + more, sizeof *tallies);
+    if (tallies)
+        stats->tallies = tallies;
+    return tallies;
+}
+
 Tally *stats_group(Stats *stats, Text key, Error *error) {
     size_t count = stats->keys.count;
     size_t number = 0;
-    Tally *tallies = array_grow(stats->tallies, &stats->capacity, count + 1, sizeof *tallies);
-    if (tallies)
-        stats->tallies = tallies;
+    Tally *tallies = make_room(stats, 1);
     if (!tallies || !dictionary_add(&stats->keys, key, &number)) {
         error_memory(error);
         return NULL;
@@ -30,9 +37,7 @@ bool stats_add_groups(Stats *stats, const Text *keys, const Tally *more, size_t 
                       Error *error) {
     size_t known = stats->keys.count;
     size_t numbers[STATS_BATCH];
-    Tally *tallies = array_grow(stats->tallies, &stats->capacity, known + count, sizeof *tallies);
-    if (tallies)
-        stats->tallies = tallies;
+    Tally *tallies = make_room(stats, count);
     if (!tallies || !dictionary_add_all(&stats->keys, keys, count, numbers))
         return error_memory(error);
     memset(tallies + known, 0, (stats->keys.count - known) * sizeof *tallies);

@@ -33,7 +33,9 @@ if(PGNQ_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQU
    AND NOT PGNQ_SANITIZE)
   # The objects hold machine code too, so that each test need not optimise the whole program again.
   add_compile_options(-flto=auto -ffat-lto-objects)
-  add_link_options(-flto=auto)
+  # By default, the budget for inlining runs out before the small functions that every game calls.
+  add_compile_options(--param=inline-unit-growth=200)
+  add_link_options(-flto=auto --param=inline-unit-growth=200)
 endif()
 if(PGNQ_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -10,7 +10,8 @@
 
 #include "base/common.h"
 
-void *array_reallocate(void *items, size_t *capacity, size_t needed, size_t item_size);
+RARELY_CALLED void *array_reallocate(void *items, size_t *capacity, size_t needed,
+                                     size_t item_size);
 
 /* The array with room for `needed` items, or NULL, which leaves `items` as it was. */
 static inline void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {

@@ -17,6 +17,8 @@
 #define UNPREDICTABLE(condition) __builtin_expect_with_probability(!!(condition), 1, 0.5)
 /* For a rare path that a hot function calls. */
 #define NOT_INLINED __attribute__((noinline))
+/* For a function that sound input seldom reaches: the paths to it are laid out apart. */
+#define RARELY_CALLED __attribute__((cold))
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
 static inline size_t min_size(size_t a, size_t b) {

@@ -21,8 +21,8 @@ typedef struct Error {
     char message[ERROR_MESSAGE_SIZE]; /* names the place, then the cause; no final full stop */
 } Error;
 
-void error_format(Error *error, ErrorKind kind, int errno_value, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+RARELY_CALLED void error_format(Error *error, ErrorKind kind, int errno_value, const char *format,
+                                ...) PRINTF_LIKE(4, 5);
 void error_format_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 static inline bool error_raised(void) {

@@ -67,8 +67,7 @@ static Bitboard fill_lines(Square from, RayStep direction) {
     Bitboard behind = 0;
     for (Square at = step(from, direction); at != NO_SQUARE; at = step(at, direction)) {
         ahead ^= square_bit(at);
-        attack_tables.passes[step_index(wide_square(from), wide_square(at))] =
-            rotate_left(behind, 64U - from);
+        passes_from(from)[wide_square(at)] = rotate_left(behind, (64U - from) % 64);
         attack_tables.sightlines[from].beyond[at] = ahead;
         behind |= square_bit(at);
     }
@@ -88,9 +87,11 @@ __attribute__((constructor)) static void fill_attack_tables(void) {
         fill_reach((Square)square);
         Sightlines *lines = &attack_tables.sightlines[square];
         for (size_t i = 0; i < COUNT_OF(rising); i++) {
-            lines->rising[i] = fill_lines((Square)square, rising[i]);
-            lines->falling[i] =
-                fill_lines((Square)square, (RayStep){-rising[i].file, -rising[i].rank});
+            RayStep falling = {-rising[i].file, -rising[i].rank};
+            lines->self[i] = square_bit((Square)square);
+            lines->lower[i] = lines->self[i] | fill_lines((Square)square, falling);
+            lines->upper[i] = lines->self[i] | fill_lines((Square)square, rising[i]);
+            lines->aside[i] = ~(lines->lower[i] | lines->upper[i]);
         }
     }
     for (unsigned place = 0; place < 8; place++)

@@ -13,8 +13,10 @@ typedef struct Sightlines {
     Bitboard reach[COLOR_COUNT][PIECE_TYPE_COUNT];
     Bitboard diagonal;
     Bitboard antidiagonal;
-    Lanes rising;             /* the rays to the east, north, north-east and north-west */
-    Lanes falling;            /* and the opposite ones */
+    Lanes self;               /* the square itself */
+    Lanes lower;              /* its rank, its file and its two diagonals, up to it */
+    Lanes upper;              /* the same from it on */
+    Lanes aside;              /* all that is off each line */
     Lanes leaps[COLOR_COUNT]; /* from where that side's pawns, knights and king attack it */
     Bitboard beyond[SQUARE_COUNT];
 } Sightlines;
@@ -22,21 +24,19 @@ typedef struct Sightlines {
 enum { STEP_COUNT = 239 };
 
 /* A square's number on a board 16 files wide, where a difference names one step alone. */
-static inline size_t wide_square(size_t square) {
+static inline unsigned wide_square(unsigned square) {
     return square + (square & 56);
 }
 
-static inline size_t step_index(size_t wide_from, size_t wide_to) {
-    return STEP_COUNT / 2 + wide_to - wide_from;
-}
-
+/* By 0 to 63. */
 static inline Bitboard rotate_left(Bitboard set, unsigned count) {
-    return set << (count & 63) | set >> (-count & 63);
+    return set << count | set >> (-count & 63);
 }
 
 typedef struct AttackTables {
     Sightlines sightlines[SQUARE_COUNT];
-    /* By step_index: the squares that such a step passes, turned so that it starts on a1. */
+    /* By the difference of two wide squares: the squares that such a step passes, turned so that
+     * it starts on a1. A table by both squares is slower, for its size. */
     Bitboard passes[STEP_COUNT];
     /* By the slider's place on its line and by the six inner squares of that line. */
     Bitboard across[8][64]; /* the attacked files, on every rank */
@@ -72,14 +72,14 @@ static inline Bitboard king_attacks(Square square) {
     return piece_reach(WHITE, KING, square);
 }
 
-/* As below, for a caller that has the wide squares at hand. */
-static inline Bitboard squares_passed(unsigned from, size_t wide_from, size_t wide_to) {
-    return rotate_left(attack_tables.passes[step_index(wide_from, wide_to)], from);
+/* Its part of `passes`, by the wide square that a step ends on. */
+static inline Bitboard *passes_from(Square from) {
+    return &attack_tables.passes[STEP_COUNT / 2 - wide_square(from)];
 }
 
 /* The squares strictly between two on one line; none for two that share no line. */
 static inline Bitboard squares_between(Square a, Square b) {
-    return squares_passed(a, wide_square(a), wide_square(b));
+    return rotate_left(passes_from(a)[wide_square(b)], a);
 }
 
 /* The squares past `b`, looking from `a`; none for two that share no line. */

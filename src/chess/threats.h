@@ -17,7 +17,6 @@ typedef struct Army {
     Bitboard pawns;
     Bitboard knights;
     Bitboard king;
-    const Sightlines *king_lines; /* from the king's square */
 } Army;
 
 static inline void army_of(const Position *position, Color color, Army *army) {
@@ -31,11 +30,10 @@ static inline void army_of(const Position *position, Color color, Army *army) {
     army->pawns = position_pieces(position, color, PAWN);
     army->knights = position_pieces(position, color, KNIGHT);
     army->king = position_pieces(position, color, KING);
-    army->king_lines = sightlines_from(position_king(position, color));
 }
 
-/* A piece goes from one square of `path` to the other, which has these sightlines. */
-static inline void army_move(Army *army, size_t type, Bitboard path, const Sightlines *lines) {
+/* A piece goes from one square of `path` to the other. */
+static inline void army_move(Army *army, size_t type, Bitboard path) {
     static const struct {
         Lanes sliders;
         Lanes leapers;
@@ -54,7 +52,6 @@ static inline void army_move(Army *army, size_t type, Bitboard path, const Sight
     army->pawns ^= members[type].leapers[0] & path;
     army->knights ^= members[type].leapers[1] & path;
     army->king ^= members[type].leapers[2] & path;
-    army->king_lines = UNPREDICTABLE(type == KING) ? lines : army->king_lines;
 }
 
 static inline void army_remove(Army *army, Bitboard squares) {
@@ -84,20 +81,44 @@ static inline bool army_attacks_portably(const Army *army, Color color, const Si
     return attackers != 0;
 }
 
-/* Whether it attacks the square that has these sightlines. `occupied` holds the army. */
-static inline bool army_attacks(Simd simd, const Army *army, Color color, const Sightlines *lines,
-                                Bitboard occupied) {
-    if (simd == SIMD_PORTABLE)
-        return army_attacks_portably(army, color, lines, occupied);
-    /* On a ray that rises, the nearest piece is the lowest. On one that falls, it is the highest,
-     * and so a slider if the sliders make a greater number than the others. Neither has h8, so
-     * the top bit of their difference tells. */
-    Lanes rising = lines->rising & occupied;
-    Lanes sliders = lines->falling & army->sliders;
-    Lanes others = (lines->falling & occupied) - sliders;
-    Lanes attackers = (rising & -rising & army->sliders) | (others - sliders) >> 63 |
-                      (lines->leaps[color] & army->leapers);
-    return simd_any(simd, &attackers);
+/* Both sides' pieces. */
+typedef struct Armies {
+    Simd simd;
+    Army sides[COLOR_COUNT];
+    Lanes empty;
+    Bitboard occupied; /* for portable code */
+} Armies;
+
+static inline void armies_of(Simd simd, const Position *position, Armies *armies) {
+    armies->simd = simd;
+    army_of(position, WHITE, &armies->sides[WHITE]);
+    army_of(position, BLACK, &armies->sides[BLACK]);
+    armies->empty = (Lanes){0} | position->by_type[EMPTY];
+    armies->occupied = position_occupied(position);
+}
+
+/* A piece goes from one square of `path` to the other, the `target`, and takes what it finds. */
+static inline void armies_move(Armies *armies, Color color, size_t type, Bitboard path,
+                               Bitboard target) {
+    army_move(&armies->sides[color], type, path);
+    army_remove(&armies->sides[opposite(color)], target);
+    armies->empty = (armies->empty | path) & ~target;
+    armies->occupied = (armies->occupied & ~path) | target;
+}
+
+/* Whether a side attacks the square that has these sightlines. No piece of its own stands there,
+ * but another does. */
+static inline bool armies_attack(const Armies *armies, Color color, const Sightlines *lines) {
+    const Army *army = &armies->sides[color];
+    if (armies->simd == SIMD_PORTABLE)
+        return army_attacks_portably(army, color, lines, armies->occupied);
+    /* A carry runs up each line, from the square and from each slider below it, to the next piece.
+     * It is an attack if one reaches the square, or a slider above it. */
+    Lanes ends = army->sliders | lines->self;
+    Lanes starts = ends & lines->lower;
+    Lanes reached = (lines->aside | armies->empty) + (starts + starts);
+    Lanes attackers = (reached & ends & lines->upper) | (lines->leaps[color] & army->leapers);
+    return simd_any(armies->simd, &attackers);
 }
 
 #endif

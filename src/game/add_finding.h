@@ -25,7 +25,7 @@ static inline bool game_lists(const Game *game, FindingCode code) {
 }
 
 /* Counts a finding and, if it is wanted, lists it. An error makes the game invalid. */
-void game_report(Game *game, FindingCode code, Place place, const char *format, ...)
+RARELY_CALLED void game_report(Game *game, FindingCode code, Place place, const char *format, ...)
     PRINTF_LIKE(4, 5);
 /* As above for a finished finding, whose texts are borrowed. */
 void game_add_finding(Game *game, Finding finding);

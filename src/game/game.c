@@ -86,11 +86,11 @@ Tag *game_reserve_tags(Game *game, size_t count) {
 
 void game_place_tags(Game *game, size_t count) {
     game->tag_count = count;
-    /* Backwards, so that the first of two counts. The extra place spares a branch. */
-    uint16_t places[KNOWN_TAG_COUNT + 1] = {0};
+    memset(game->tag_places, 0, sizeof game->tag_places);
+    /* Backwards, so that the first of two counts. */
     for (; count > 0; count--)
-        places[game->tags[count - 1].id] = (uint16_t)count;
-    memcpy(game->tag_places, places, sizeof game->tag_places);
+        game->tag_places[game->tags[count - 1].id] = (uint16_t)count;
+    game->tag_places[TAG_OTHER] = 0;
 }
 
 void game_add_tag(Game *game, Tag tag) {

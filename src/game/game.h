@@ -111,10 +111,11 @@ struct Game {
 
     Tag *tags; /* in input order; a name may repeat, and then the first one counts */
     size_t tag_count;
-    uint16_t tag_places[KNOWN_TAG_COUNT]; /* the index in `tags` plus one; 0 for none */
-    Result result;                        /* the tag's; the marker's if that is missing or "*" */
-    Result marker;                        /* may be RESULT_ABSENT */
-    Text marker_text;                     /* where it stands in `text`, or would */
+    /* The index in `tags` plus one; 0 for none. The place of TAG_OTHER spares loaders a branch. */
+    uint16_t tag_places[TAG_OTHER + 1];
+    Result result;    /* the tag's; the marker's if that is missing or "*" */
+    Result marker;    /* may be RESULT_ABSENT */
+    Text marker_text; /* where it stands in `text`, or would */
 
     bool valid;
     bool has_start; /* false after a bad FEN or an unsupported variant: there is no position */

@@ -17,14 +17,15 @@ static inline char *put_if(char *at, bool wanted, char c) {
 }
 
 /* The file or rank that sets a piece apart from `others` of its kind, which could go to the same
- * target on an empty board. What stood there has left its army already. */
+ * target on an empty board. */
 static inline char *put_origin(char *at, const MoveRun *run, Color turn, Move move,
                                Bitboard others) {
     Bitboard rivals = 0;
-    for (others = move_run_unblocked(run, others, move.to); others; others &= others - 1) {
-        Bitboard rival = others & -others;
-        if (!move_run_in_check(run, turn, (run->occupied ^ rival) | square_bit(move.to)))
-            rivals |= rival;
+    while (others) {
+        Square from = pop_square(&others);
+        if (!(squares_between(move.to, from) & move_run_occupied(run)) &&
+            !move_run_is_pinned(run, turn, square_bit(from), square_bit(move.to)))
+            rivals |= square_bit(from);
     }
     bool shares_file = rivals & file_squares(file_of(move.from));
     bool shares_rank = rivals & rank_squares(rank_of(move.from));
@@ -63,41 +64,42 @@ static const char square_names[SQUARE_COUNT][4] = {
     RANK_NAMES("5"), RANK_NAMES("6"), RANK_NAMES("7"), RANK_NAMES("8")};
 
 /* False unless it is legal, and no castling, promotion, en passant or null move. */
-static inline bool play_plain_move(RunBoard *board, MoveRun *run, Color turn, SanOutput *spelling) {
-    size_t origin = run->played->from;
-    size_t target = run->played->to;
+static inline bool play_plain_move(MoveRun *run, Color turn, size_t index, SanOutput *spelling) {
+    Move move = run->moves[index];
+    const RunBoard *board = run->board;
+    Bitboard before = move_run_occupied(run);
+    size_t origin = move.from;
+    size_t target = move.to;
     size_t type = board->types[origin];
     Bitboard from = (Bitboard)1 << origin;
     Bitboard to = (Bitboard)1 << target;
-    size_t captures = run->occupied >> target & 1;
+    size_t captures = before >> target & 1;
     const MoveForm *form = &move_forms[type][captures];
     const Sightlines *lines = &attack_tables.sightlines[target];
     Bitboard movers = lines->reach[opposite(turn)][form->seen_as] & board->by_type[type] & run->own;
     Bitboard barred = run->own | form->barred;
-    if (UNLIKELY(run->played->kind | run->played->promotion) || UNLIKELY(!(movers & from)) ||
-        UNLIKELY((squares_passed((unsigned)origin, wide_square(origin), wide_square(target)) &
-                  run->occupied) |
-                 (to & barred)))
-        return false;
-    Bitboard occupied = (run->occupied ^ from) | to;
-    army_move(&run->armies[turn], type, from | to, lines);
-    army_remove(&run->armies[opposite(turn)], to);
-    if (UNLIKELY(move_run_in_check(run, turn, occupied)))
+    if (UNLIKELY(move.kind | move.promotion) || UNLIKELY(!(movers & from)) ||
+        UNLIKELY((squares_between(move.from, move.to) & before) | (to & barred)))
         return false;
 
     char *start = spelling->at;
     char *at = put_if(start, form->letter, (char)(form->letter + (origin & form->file_mask)));
     if (UNLIKELY(movers != from) && form->is_piece)
-        at = put_origin(at, run, turn, *run->played, movers ^ from);
+        at = put_origin(at, run, turn, move, movers ^ from);
+    move_run_try(run, turn, type, from | to, to, lines);
+    if (UNLIKELY(move_run_in_check(run, turn)))
+        return false;
     at = put_if(at, captures, 'x');
     memcpy(at, square_names[target], 2);
     at += 2;
-    spelling->at = put_if(at, move_run_in_check(run, opposite(turn), occupied), '+');
-    run->trace->source =
+    spelling->at = put_if(at, move_run_in_check(run, opposite(turn)), '+');
+    run->trace[index + 1].source =
         move_source((size_t)(start - spelling->text), (size_t)(spelling->at - start));
 
-    run_board_move(board, type, target, from | to);
-    move_run_record(run, *run->played, from | to, occupied, form->clock_mask);
+    run->other &= ~to;
+    move_run_shift(run, type, target, to, from | to);
+    move_run_record(run, index, move, move_run_occupied(run), form->clock_mask);
+    move_run_pass_turn(run);
     return true;
 }
 
@@ -106,13 +108,15 @@ static inline char *play_plain_moves(Simd simd, Game *game, size_t count, char *
     RunBoard board;
     MoveRun run;
     SanOutput spelling = {game->spelled_moves, at};
-    const Move *end = game->moves + count;
     move_run_open(simd, game, &board, &run);
-    bool going = game->final.turn == WHITE || play_plain_move(&board, &run, BLACK, &spelling);
-    while (going && run.played < end)
-        going = play_plain_move(&board, &run, WHITE, &spelling) && run.played < end &&
-                play_plain_move(&board, &run, BLACK, &spelling);
-    move_run_close(game, &board, &run);
+    size_t left = count - game->plies;
+    size_t played = game->final.turn == BLACK;
+    if (played && !play_plain_move(&run, BLACK, 0, &spelling))
+        return at;
+    while (played < left && play_plain_move(&run, WHITE, played, &spelling) && ++played < left &&
+           play_plain_move(&run, BLACK, played, &spelling))
+        played++;
+    move_run_close(game, &run, played);
     return spelling.at;
 }
 

@@ -11,21 +11,22 @@
 
 /* The part of the position that is indexed, and so lies in memory. */
 typedef struct RunBoard {
-    Bitboard by_type[PIECE_TYPE_COUNT]; /* but for the empty squares */
-    Bitboard touched;                   /* the squares that pieces have left or reached */
-    Bitboard castling;                  /* as it was at the start */
-    uint8_t types[SQUARE_COUNT];        /* of the piece that stood there last */
+    /* Both tell of the piece that stood on a square last, even if it has left. */
+    Bitboard by_type[PIECE_TYPE_COUNT];
+    uint8_t types[SQUARE_COUNT];
+    Bitboard touched;  /* the squares that pieces have left or reached */
+    Bitboard castling; /* as it was at the start */
 } RunBoard;
 
 /* The part that stays in registers. A move is tried on the armies, which a bad one spoils. */
 typedef struct MoveRun {
-    Simd simd;
-    Army armies[COLOR_COUNT];
-    Bitboard occupied;
-    Bitboard own; /* the pieces of the side to move */
-    uint32_t halfmoves;
-    Move *played; /* where the next move is recorded */
-    Trace *trace;
+    RunBoard *board;
+    Armies armies;
+    const Sightlines *kings[COLOR_COUNT]; /* from each king */
+    Bitboard own;                         /* the pieces of the side to move */
+    Bitboard other;
+    Move *moves;  /* where the run's first move is recorded */
+    Trace *trace; /* of the position before it */
 } MoveRun;
 
 static inline void move_run_open(Simd simd, Game *game, RunBoard *board, MoveRun *run) {
@@ -34,48 +35,66 @@ static inline void move_run_open(Simd simd, Game *game, RunBoard *board, MoveRun
     memcpy(board->types, start->types, sizeof board->types);
     board->touched = 0;
     board->castling = start->castling;
-    run->simd = simd;
-    army_of(start, WHITE, &run->armies[WHITE]);
-    army_of(start, BLACK, &run->armies[BLACK]);
-    run->occupied = position_occupied(start);
+    for (Color color = WHITE; color <= BLACK; color++)
+        run->kings[color] = sightlines_from(position_king(start, color));
+    run->board = board;
+    armies_of(simd, start, &run->armies);
     run->own = start->by_color[start->turn];
-    run->halfmoves = start->halfmoves;
-    run->played = game->moves + game->plies;
-    run->trace = game->trace + game->plies + 1;
+    run->other = start->by_color[opposite(start->turn)];
+    run->moves = game->moves + game->plies;
+    run->trace = game->trace + game->plies;
 }
 
-static inline bool move_run_in_check(const MoveRun *run, Color color, Bitboard occupied) {
-    return army_attacks(run->simd, &run->armies[opposite(color)], opposite(color),
-                        run->armies[color].king_lines, occupied);
+static inline Bitboard move_run_occupied(const MoveRun *run) {
+    return run->own | run->other;
 }
 
-/* Those of the pieces that have a clear way to a square. */
-static inline Bitboard move_run_unblocked(const MoveRun *run, Bitboard pieces, Square to) {
-    Bitboard clear = 0;
-    while (pieces) {
-        Square from = pop_square(&pieces);
-        clear |= (Bitboard) !(squares_between(to, from) & run->occupied) << from;
-    }
-    return clear;
+static inline bool move_run_in_check(const MoveRun *run, Color color) {
+    return armies_attack(&run->armies, opposite(color), run->kings[color]);
 }
 
-/* Moves a piece from one square of `path` to the other, where it takes what it finds. */
-static inline void run_board_move(RunBoard *board, size_t piece, size_t to, Bitboard path) {
-    board->by_type[board->types[to]] &= ~square_bit((Square)to);
-    board->by_type[piece] ^= path;
+/* Whether the mover's king would be in check if this piece went to the target. */
+static inline bool move_run_is_pinned(const MoveRun *run, Color turn, Bitboard piece,
+                                      Bitboard target) {
+    Armies after = run->armies;
+    armies_move(&after, turn, EMPTY, piece | target, target);
+    return armies_attack(&after, opposite(turn), run->kings[turn]);
+}
+
+/* Tries a move on the armies. `path` is its two squares, and `lines` are those from its target. */
+static inline void move_run_try(MoveRun *run, Color turn, size_t piece, Bitboard path,
+                                Bitboard target, const Sightlines *lines) {
+    armies_move(&run->armies, turn, piece, path, target);
+    run->kings[turn] = UNPREDICTABLE(piece == KING) ? lines : run->kings[turn];
+    /* Hidden from the compiler, which would branch to save loading the same lines again. */
+    __asm__("" : "+r"(run->kings[turn]));
+}
+
+/* Makes that move on the board. What it takes has left `other` already. */
+static inline void move_run_shift(MoveRun *run, size_t piece, size_t to, Bitboard target,
+                                  Bitboard path) {
+    RunBoard *board = run->board;
+    board->by_type[board->types[to]] &= ~target;
+    board->by_type[piece] |= target;
     board->touched |= path;
     board->types[to] = (uint8_t)piece;
+    run->own ^= path;
 }
 
-/* Ends a move that took the mover's pieces along `path`, and passes the turn. `clock_mask` is all
- * ones unless the move resets the halfmove clock. The source in the trace is left alone. */
-static inline void move_run_record(MoveRun *run, Move move, Bitboard path, Bitboard occupied,
+/* Records the move `at` this place in the run. It does no harm if the move then proves bad, and
+ * frees registers if it is done first. `clock_mask` is all ones unless the move resets the halfmove
+ * clock. The source in the trace is left alone. */
+static inline void move_run_record(MoveRun *run, size_t at, Move move, Bitboard occupied,
                                    uint32_t clock_mask) {
-    run->own ^= path ^ occupied;
-    run->trace->occupied = run->occupied = occupied;
-    run->trace->halfmoves = run->halfmoves = (run->halfmoves + 1) & clock_mask;
-    run->trace++;
-    *run->played++ = move;
+    run->trace[at + 1].occupied = occupied;
+    run->trace[at + 1].halfmoves = (run->trace[at].halfmoves + 1) & clock_mask;
+    run->moves[at] = move;
+}
+
+static inline void move_run_pass_turn(MoveRun *run) {
+    Bitboard moved = run->own;
+    run->own = run->other;
+    run->other = moved;
 }
 
 /* Copies the types of the occupied squares, a rank at a time, and empties the others. */
@@ -89,11 +108,11 @@ static inline void run_board_copy_types(const RunBoard *board, Position *positio
     }
 }
 
-/* Brings the game up to date, and returns how many moves it has gained. */
-static inline size_t move_run_close(Game *game, const RunBoard *board, const MoveRun *run) {
-    size_t count = (size_t)(run->played - game->moves) - game->plies;
+/* Brings the game up to date with the `count` moves of the run. */
+static inline void move_run_close(Game *game, const MoveRun *run, size_t count) {
     if (count == 0)
-        return 0;
+        return;
+    const RunBoard *board = run->board;
     Position *position = &game->final;
     Bitboard lost = board->touched;
     for (Color color = WHITE; color <= BLACK; color++)
@@ -101,17 +120,17 @@ static inline size_t move_run_close(Game *game, const RunBoard *board, const Mov
             lost |= back_rank(color);
     game->plies += count;
     position->castling &= ~lost;
-    position->halfmoves = run->halfmoves;
+    position->halfmoves = run->trace[count].halfmoves;
     position->move_number += (uint32_t)(position->turn + count) / 2;
     position->turn = (uint8_t)((position->turn + count) & 1);
-    memcpy(position->by_type, board->by_type, sizeof board->by_type);
-    position->by_type[EMPTY] = ~run->occupied;
+    for (PieceType type = PAWN; type <= KING; type++)
+        position->by_type[type] = board->by_type[type] & move_run_occupied(run);
+    position->by_type[EMPTY] = ~move_run_occupied(run);
     position->by_color[position->turn] = run->own;
-    position->by_color[opposite(position->turn)] = run->occupied ^ run->own;
+    position->by_color[opposite(position->turn)] = run->other;
     run_board_copy_types(board, position);
     Move last = game->moves[game->plies - 1];
     position->passed = square_passed(last.from, last.to, position->types[last.to]);
-    return count;
 }
 
 #endif

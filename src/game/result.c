@@ -34,10 +34,12 @@ static bool take_separator(Text *text) {
 }
 
 static size_t scan_standard(Text text, Result *result) {
-    for (*result = RESULT_UNKNOWN; *result < RESULT_ABSENT; (*result)++)
-        if (text_starts_with(text, result_text(*result)))
-            return strlen(result_text(*result));
-    return 0;
+    size_t size = 3 + 4 * (size_t)(text.size > 1 && text.data[1] == '/');
+    *result = result_of_standard((Text){text.data, min_size(size, text.size)});
+    if (LIKELY(*result != RESULT_ABSENT))
+        return size;
+    *result = text_starts_with(text, "*") ? RESULT_UNKNOWN : RESULT_ABSENT;
+    return *result == RESULT_UNKNOWN;
 }
 
 size_t result_scan(Text text, Result *result) {

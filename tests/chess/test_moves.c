@@ -43,20 +43,21 @@ static void assert_only_listed_moves_are_legal(const Position *position, const M
     assert_int_equal(legal, list->count);
 }
 
-static void assert_armies_attack_as_pieces_do(const Position *position) {
+static void assert_armies_attack_as_pieces_do(Simd simd, const Position *position) {
     Bitboard occupied = position_occupied(position);
-    for (Color color = WHITE; color <= BLACK; color++) {
-        Army army;
-        army_of(position, color, &army);
-        for (unsigned square = 0; square < SQUARE_COUNT; square++)
-            assert_int_equal(
-                army_attacks(SIMD_PORTABLE, &army, color, sightlines_from(square), occupied),
-                position_attackers(position, square, color, occupied) != 0);
+    Armies armies;
+    armies_of(simd, position, &armies);
+    for (Bitboard pieces = occupied; pieces;) {
+        Square square = pop_square(&pieces);
+        Color enemy = opposite(position_color_at(position, square));
+        assert_int_equal(armies_attack(&armies, enemy, sightlines_from(square)),
+                         position_attackers(position, square, enemy, occupied) != 0);
     }
 }
 
 static void assert_consistent(const Position *position) {
-    assert_armies_attack_as_pieces_do(position);
+    assert_armies_attack_as_pieces_do(SIMD_PORTABLE, position);
+    assert_armies_attack_as_pieces_do(simd_choose(), position);
     MoveList list;
     moves_generate(position, &list);
     assert_true(position_is_sound(position));

@@ -2,6 +2,7 @@
 #include "chess/moves.h"
 #include "formats/pgn/read/reader.h"
 #include "formats/pgn/write/writer.h"
+#include "game/add_finding.h"
 #include "support/positions.h"
 #include "support/random_query.h"
 
@@ -164,6 +165,59 @@ static void the_fast_path_judges_so_after_other_moves_too(void **state) {
     assert_in_range(valid, 1000, 7000);
 }
 
+static void describe_tags(Reading *reading, Buffer *out) {
+    Game *game = read_game(reading);
+    game_need(game, GAME_TAGS | GAME_MOVES | GAME_FINDINGS);
+    buffer_clear(out);
+    buffer_printf(out, "%zu bytes, findings %llx", game->text.size,
+                  (unsigned long long)game->findings.seen);
+    for (const Tag *tag = game->tags; tag < game->tags + game->tag_count; tag++)
+        buffer_printf(out, "\n%.*s=%.*s%s", TEXT_ARGS(tag->name), TEXT_ARGS(tag->value),
+                      game_tag(game, tag->id) == tag ? " counts" : "");
+}
+
+/* A new reader has seen no name, and so parses every tag on the tolerant path. */
+static void tags_are_read_alike_once_their_names_are_known(void **state) {
+    static const char *const names[] = {"Event", "White", "WhiteRatingDiff", "WhiteRatingDiffs",
+                                        "X",     "Result"};
+    static const char slips[] = " \"\\[]\r\nx";
+    Reading *reading = *state;
+    Random random = {5};
+    Buffer expected = {0};
+    Buffer actual = {0};
+    for (size_t round = 0; round < 2000; round++) {
+        Buffer *text = &reading->text;
+        buffer_clear(text);
+        for (size_t left = 1 + random_below(&random, 4); left > 0; left--)
+            buffer_printf(text, "[%s \"%*s\"]%s", names[random_below(&random, COUNT_OF(names))],
+                          (int)random_below(&random, 60), "", round % 3 ? "\n" : "\r\n");
+        if (round % 2)
+            text->data[1 + random_below(&random, text->size - 1)] =
+                slips[random_below(&random, sizeof slips - 1)];
+        buffer_add(text, "\n1. e4 *\n");
+        Reading fresh = {.reader = reader_create(NULL, &(Error){0}), .text = *text};
+        assert_non_null(fresh.reader);
+        describe_tags(&fresh, &expected);
+        describe_tags(reading, &actual);
+        assert_text_equal(buffer_text(&actual), buffer_string(&expected));
+        reader_free(fresh.reader);
+        game_free(&fresh.game);
+    }
+    buffer_free(&expected);
+    buffer_free(&actual);
+}
+
+static void the_fast_path_stops_at_a_comment_that_is_never_closed(void **state) {
+    Reading *reading = *state;
+    buffer_add(&reading->text, "[Event \"?\"]\n\n1. e4 {a} e5 2. Nf3 {b} {c { 2... Nc6");
+    Game *game = read_game(reading);
+    game_need(game, GAME_MOVES | GAME_NOTES | GAME_FINDINGS);
+    assert_int_equal(game->plies, 3);
+    assert_int_equal(game->note_count, 3);
+    assert_text_equal(game->notes[2].text, "{c { 2... Nc6");
+    assert_int_equal(game_first_error(game)->code, FINDING_UNCLOSED_COMMENT);
+}
+
 static void rewrite(Reading *reading, const WriteStyle *style) {
     Game *game = read_game(reading);
     game_need(game, GAME_MOVES);
@@ -205,6 +259,10 @@ int main(void) {
                                         close_reading),
         cmocka_unit_test_setup_teardown(the_fast_path_judges_so_after_other_moves_too, open_reading,
                                         close_reading),
+        cmocka_unit_test_setup_teardown(tags_are_read_alike_once_their_names_are_known,
+                                        open_reading, close_reading),
+        cmocka_unit_test_setup_teardown(the_fast_path_stops_at_a_comment_that_is_never_closed,
+                                        open_reading, close_reading),
         cmocka_unit_test_setup_teardown(annotated_games_survive_every_width_and_notation,
                                         open_reading, close_reading),
     };

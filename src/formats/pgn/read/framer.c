@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/hash.h"
 #include "base/simd_mask.h"
 #include "formats/pgn/read/layout.h"
 #include "formats/pgn/read/marker.h"
@@ -15,6 +14,7 @@ void chunk_free(Chunk *chunk) {
     buffer_free(&chunk->text);
     free(chunk->frames);
     free(chunk->tags);
+    free(chunk->line_feeds);
     *chunk = (Chunk){0};
 }
 
@@ -71,16 +71,18 @@ void framer_init(Framer *framer, const Language *language) {
                        .language = language,
                        .signs = byte_set_of("{[;%*-/:`"),
                        .untagged_signs = byte_set_of("{[;%*-/:`\n")};
+    seen_names_init(&framer->names);
 }
 
 static inline Span span_of(const Framing *framing, const char *start, const char *end) {
     return (Span){(uint32_t)(start - framing->start), (uint32_t)(end - start)};
 }
 
-/* Counts the lines, and mends the line ends of old Macs. The padding is zeros. */
+/* Finds the lines, and mends the line ends of old Macs. The padding is zeros. */
 static inline void survey(Simd simd, Chunk *chunk) {
     char *text = chunk->text.data;
     size_t size = chunk->text.size;
+    uint64_t *line_feeds = chunk->line_feeds;
     uint64_t wide = 0;
     size_t lines = 0;
     for (size_t at = 0; at < size; at += SIMD_BLOCK) {
@@ -88,94 +90,40 @@ static inline void survey(Simd simd, Chunk *chunk) {
         if (returns)
             for (returns &= ~simd_equal(simd, text + at + 1, '\n'); returns; returns &= returns - 1)
                 text[at + mask_first(returns)] = '\n';
-        lines += mask_count(simd_equal(simd, text + at, '\n'));
+        uint64_t feeds = simd_equal(simd, text + at, '\n');
         wide |= simd_past_ascii(simd, text + at);
+        lines += mask_count(feeds);
+        store_word(line_feeds++, feeds);
     }
+    line_feeds[0] = line_feeds[1] = 0;
     chunk->line_count = lines;
     chunk->is_ascii = wide == 0;
 }
 
-/* A name of under 16 bytes, with zeros after it. The size sets one that ends in zeros apart. */
-static inline NameKey key_of_name(Text name) {
-    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
-    const char *mask = (const char *)masks + sizeof(NameKey) - name.size;
-    return (NameKey){load_word(name.data) & load_word(mask),
-                     (load_word(name.data + 8) & load_word(mask + 8)) | (uint64_t)name.size << 56};
-}
-
-/* The slot that holds the name, or the free one where it belongs. */
-static inline NameSlot *slot_for(Framer *framer, NameKey key) {
-    for (size_t i = (key.first ^ key.second) * HASH_GOLDEN >> 56;; i = (i + 1) % NAME_SLOTS) {
-        NameSlot *slot = &framer->names[i];
-        if (LIKELY(slot->key.first == key.first && slot->key.second == key.second) ||
-            slot->key.second == 0)
-            return slot;
-    }
-}
-
-/* Remembers an ordinary name, unless too many have been seen. */
-NOT_INLINED static TagId learn_name(Framer *framer, Text name) {
-    TagId id = tag_id(name);
-    if (name.size >= sizeof(NameKey) || framer->name_count == NAME_SLOTS / 2 || !is_tag_name(name))
-        return id;
-    NameSlot *slot = slot_for(framer, key_of_name(name));
-    framer->name_count += slot->key.second == 0;
-    *slot = (NameSlot){key_of_name(name), id};
-    return id;
-}
-
-/* Reads `[Name "value"]` within one block, with a name that has been seen and no backslash in the
- * value. Its offsets count from `base`. */
-static inline bool parse_ordinary_tag(Simd simd, Framer *framer, const char *base, const char *at,
-                                      FramedTag *tag) {
-    uint64_t quotes = simd_equal(simd, at, '"');
-    uint64_t later_quotes = quotes & (quotes - 1);
-    if (UNLIKELY(!later_quotes))
-        return false;
-    size_t open = mask_first(quotes);
-    size_t close = mask_first(later_quotes);
-    uint64_t odd = simd_equal(simd, at, '\n') | simd_equal(simd, at, '\\');
-    Text name = {at + 1, open - 2};
-    if (UNLIKELY(name.size - 1 >= sizeof(NameKey) - 1 || (odd & mask_prefix(close)) ||
-                 at[open - 1] != ' ' || at[close + 1] != ']'))
-        return false;
-    const NameSlot *slot = slot_for(framer, key_of_name(name));
-    uint32_t offset = (uint32_t)(at - base);
-    *tag = (FramedTag){{offset + (uint32_t)open + 1, (uint32_t)(close - open - 1)},
-                       offset + 1,
-                       (uint16_t)name.size,
-                       (uint8_t)slot->id,
-                       TAG_PLAIN};
-    return slot->key.second != 0;
-}
-
-/* Takes ordinary tags that stand line after line, or at a game's start, and returns the end of the
- * last. It leaves a later Event tag and a repeated one, which may start the next game. */
+/* Takes the ordinary tags at a game's start, or on the lines after its last tag, and returns the
+ * end of the last. */
 static inline const char *frame_ordinary_tags(Simd simd, Framing *framing, const char *at) {
     Chunk *chunk = framing->chunk;
     Frame *frame = framing->frame;
-    const char *base = framing->start;
-    FramedTag *tags = chunk->tags + frame->first_tag;
-    size_t count = frame->tag_count;
-    uint32_t known = framing->known_tags;
-    for (; count < GAME_TAG_LIMIT; count++) {
-        const char *next = at + 1;
-        if (UNLIKELY(*at != '\n')) {
-            if (count > 0 && (at[0] != '\r' || at[1] != '\n'))
-                break;
-            next = count > 0 ? at + 2 : at;
-        }
-        FramedTag *tag = &tags[count];
-        if (*next != '[' || !parse_ordinary_tag(simd, framing->framer, base, next, tag) ||
-            (count > 0 && ((known | 1U << TAG_EVENT) & ~(1U << TAG_OTHER) & 1U << tag->id)))
-            break;
-        known |= 1U << tag->id;
-        at = base + tag->value.at + tag->value.size + 2;
-    }
-    framing->known_tags = known;
-    frame->tag_count = (uint32_t)count;
-    chunk->tag_count = frame->first_tag + count;
-    return at;
+    const char *line = at + (frame->tag_count > 0 && *at == '\r');
+    if (frame->tag_count > 0 && *line++ != '\n')
+        return at;
+    TagLines lines = {framing->start, chunk->line_feeds, chunk->tags + frame->first_tag,
+                      frame->tag_count, framing->known_tags};
+    tag_lines_read(simd, &framing->framer->names, (size_t)(line - framing->start), &lines);
+    if (lines.count == frame->tag_count)
+        return at;
+    framing->known_tags = lines.known;
+    frame->tag_count = (uint32_t)lines.count;
+    chunk->tag_count = frame->first_tag + lines.count;
+    return text_end(chunk_slice(chunk, lines.tags[lines.count - 1].value)) + strlen("\"]");
+}
+
+/* Returns its id. */
+NOT_INLINED static TagId learn_name(Framer *framer, Text name) {
+    TagId id = tag_id(name);
+    seen_names_add(&framer->names, name, id);
+    return id;
 }
 
 /* There is room for it: framer_run sees to that. */
@@ -190,6 +138,7 @@ static void add_tag(Framing *framing, const WrittenTag *tag, TagId id) {
                         (uint8_t)id, (uint8_t)tag->form};
     }
     framing->known_tags |= 1U << id;
+    framing->frame->has_rare_tags = true;
 }
 
 static bool has_tag(const Framing *framing, Text name, TagId id) {
@@ -448,7 +397,11 @@ SIMD_VECTOR_FUNCTION static bool frame_with_vectors(Framer *framer, Chunk *chunk
 bool framer_run(Framer *framer, Chunk *chunk, Error *error) {
     chunk->frame_count = chunk->game_count = chunk->tag_count = 0;
     char *padding = buffer_room(&chunk->text, SIMD_PADDING);
-    if (!padding || chunk->text.failed)
+    uint64_t *line_feeds = array_grow(chunk->line_feeds, &chunk->line_feed_capacity,
+                                      chunk->text.size / SIMD_BLOCK + 3, sizeof *line_feeds);
+    if (line_feeds)
+        chunk->line_feeds = line_feeds;
+    if (!padding || !line_feeds || chunk->text.failed)
         return error_memory(error);
     memset(padding, 0, SIMD_PADDING);
     bool framed = framer->simd == SIMD_VECTOR ? frame_with_vectors(framer, chunk)

@@ -5,24 +5,9 @@
 #define PGNQ_FORMATS_PGN_READ_FRAMER_H
 
 #include "base/buffer.h"
-#include "base/simd.h"
 #include "chess/language.h"
+#include "formats/pgn/read/tag_lines.h"
 #include "game/result.h"
-#include "game/tag.h"
-
-/* A slice of the chunk, at half the size of a Text. */
-typedef struct Span {
-    uint32_t at;
-    uint32_t size;
-} Span;
-
-typedef struct FramedTag {
-    Span value;
-    uint32_t name_at;
-    uint16_t name_size;
-    uint8_t id;   /* a TagId */
-    uint8_t form; /* a TagForm */
-} FramedTag;
 
 /* A game, or a passage between games. */
 typedef struct Frame {
@@ -34,6 +19,7 @@ typedef struct Frame {
     uint32_t game; /* how many games of the chunk stand before it */
     Result result; /* the marker's */
     bool is_stray;
+    bool has_rare_tags; /* if not, all are plain, and no known one is repeated */
     bool has_too_many_tags;
     bool is_too_long;
     bool is_cut_off;
@@ -55,6 +41,8 @@ typedef struct Chunk {
     bool is_ascii;
     FramedTag *tags;
     size_t tag_count;
+    uint64_t *line_feeds; /* for TagLines */
+    size_t line_feed_capacity;
     size_t frame_capacity;
     size_t tag_capacity;
 } Chunk;
@@ -75,26 +63,13 @@ void chunk_find_cut_off_game(Chunk *chunk, bool follows_marker);
 /* Whether the last of the first `count` frames that is a game has a marker, or else `otherwise`. */
 bool chunk_has_marker_before(const Chunk *chunk, size_t count, bool otherwise);
 
-enum { NAME_SLOTS = 256 };
-
-typedef struct NameKey {
-    uint64_t first;
-    uint64_t second; /* never 0 */
-} NameKey;
-
-typedef struct NameSlot {
-    NameKey key;
-    TagId id;
-} NameSlot;
-
-/* It remembers the tag names that it has seen. Keep one for each thread. */
+/* It remembers the tag names that it has seen. Keep one for each thread, and don't move it. */
 typedef struct Framer {
     Simd simd;
     const Language *language;
     ByteSet signs;          /* the bytes at which movetext may end, or a comment start */
     ByteSet untagged_signs; /* and the line feed, for a game that no tags set apart */
-    NameSlot names[NAME_SLOTS];
-    size_t name_count;
+    SeenNames names;
 } Framer;
 
 void framer_init(Framer *framer, const Language *language);

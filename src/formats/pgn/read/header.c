@@ -107,7 +107,7 @@ bool header_read_setup(Game *game, Setup *setup) {
     return true;
 }
 
-static void check_roster(Game *game) {
+void header_check_roster(Game *game) {
     char names[sizeof "Event, Site, Date, Round, White, Black, Result"] = "";
     size_t size = 0;
     for (TagId id = 0; id <= TAG_RESULT; id++) {
@@ -124,8 +124,7 @@ static void check_roster(Game *game) {
         game_report(game, FINDING_MISSING_TAG, place_of_tag(NULL), "the roster lacks %s", names);
 }
 
-void header_check_tags(Game *game) {
-    check_roster(game);
+void header_check_repeats(Game *game) {
     for (size_t i = 0; i < game->tag_count; i++) {
         const Tag *tag = &game->tags[i];
         if (tag->id == TAG_OTHER || LIKELY(game->tag_places[tag->id] == i + 1))
@@ -141,10 +140,11 @@ void header_check_tags(Game *game) {
 
 void header_check_result(Game *game) {
     const Tag *tag = game_tag(game, TAG_RESULT);
+    Result written = result_of_standard(game->marker_text);
+    if (LIKELY(written != RESULT_ABSENT && tag && result_of_standard(tag->value) == written))
+        return;
     const char *standard = result_text(game->marker);
     bool marker_is_standard = text_is(game->marker_text, standard);
-    if (LIKELY(marker_is_standard && tag && text_equal(tag->value, game->marker_text)))
-        return;
     Result tagged = tag ? result_of_tag(tag->value) : RESULT_ABSENT;
     if (game->marker == RESULT_ABSENT) {
         if (game->valid)

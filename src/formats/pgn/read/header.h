@@ -12,8 +12,10 @@ typedef struct Setup {
 /* Reads Variant, FEN and SetUp. False, after a finding, if there is no position to start from. */
 bool header_read_setup(Game *game, Setup *setup);
 
-/* Reports missing and repeated tags. */
-void header_check_tags(Game *game);
+/* Reports the roster's missing tags. */
+void header_check_roster(Game *game);
+/* Reports known tags that are given again with another value. */
+void header_check_repeats(Game *game);
 /* Reports a result that is missing, oddly spelled, or given in two ways. */
 void header_check_result(Game *game);
 

@@ -100,6 +100,12 @@ bool marker_in_variation(Text movetext, const char *at, ResultMarker *marker) {
 
 static bool complete(Text movetext, Text word, bool is_forfeit, ResultMarker *marker) {
     const char *end = text_end(movetext);
+    const char *ahead = skip_spaces(text_end(word), end);
+    if (LIKELY(!is_forfeit && ahead < end && *ahead == '[')) {
+        marker->text = word;
+        marker->end = text_end(word);
+        return true;
+    }
     const char *after =
         past_repetition(movetext, word, past_forfeit_mark(movetext, text_end(word)));
     const char *next = skip_comments(after, end);

@@ -4,45 +4,20 @@
 #ifndef PGNQ_FORMATS_PGN_READ_QUICK_H
 #define PGNQ_FORMATS_PGN_READ_QUICK_H
 
-#include "base/simd.h"
-#include "chess/language.h"
 #include "formats/pgn/read/lexer.h"
-#include "game/game.h"
+#include "formats/pgn/read/quick_move.h"
 
-typedef enum QuickForm {
-    QUICK_PLAIN,
-    QUICK_BY_FILE, /* it names the file that its piece leaves */
-    QUICK_BY_RANK,
-    QUICK_CASTLING,
-    QUICK_END, /* no move: it stands after the last of a batch */
-} QuickForm;
-
-/* An ordinary move, worked out ahead as far as it can be without a position. */
-typedef struct QuickMove {
-    uint64_t key; /* the word, for whoever keeps it */
-    /* Where the piece could stand, on an empty board. Nowhere unless the form is plain. */
-    Bitboard origins[COLOR_COUNT];
-    Bitboard target;
-    Bitboard captured;       /* the target, if it is written as a capture */
-    const Sightlines *lines; /* from the target */
-    uint32_t to;             /* a Square */
-    uint32_t clock_mask;     /* all ones unless it resets the halfmove clock */
-    uint32_t piece;          /* a PieceType */
-    uint8_t form;            /* a QuickForm */
-    uint8_t which;           /* the file, the rank or the CastlingSide that the form names */
-    uint8_t wide_to;
-    bool checks;
-} QuickMove;
-
-enum { QUICK_SLOT_BITS = 15, QUICK_MOVES = 8192, QUICK_NUMBERS = 512 };
+enum { QUICK_HOME_BITS = 13, QUICK_MOVES = 8192, QUICK_NUMBERS = 512, QUICK_BATCH = 256 };
 
 /* A few thousand words make up nearly all moves, so each is parsed once. */
 typedef struct Quick {
     Simd simd;
     ByteSet word_bytes;
-    uint64_t fillers[SIMD_BLOCK];         /* by a word's size: what makes a key of it */
-    uint64_t numbers[QUICK_NUMBERS];      /* the key of each move number */
-    uint16_t slots[1 << QUICK_SLOT_BITS]; /* by a key's hash: its index in `moves`, or 0 */
+    uint64_t fillers[SIMD_BLOCK]; /* by a word's size: what makes a key of it */
+    /* The key of each move number, once for each side, and then a batch's worth of none. */
+    uint64_t numbers[COLOR_COUNT * QUICK_NUMBERS + QUICK_BATCH];
+    uint16_t homes[1 << QUICK_HOME_BITS]; /* by a key's hash: its index in `moves`, or 0 */
+    uint16_t spare_slots[QUICK_MOVES];    /* the same for those whose home was taken */
     QuickMove *moves;                     /* in `room`, where none lies across two cache lines */
     size_t move_count;
     char room[(QUICK_MOVES + 1) * sizeof(QuickMove)];

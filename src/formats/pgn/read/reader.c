@@ -125,7 +125,9 @@ static void start_replay(Reader *reader, Game *game) {
                     "this text is not UTF-8, and is read as Windows-1252");
     if (loaded->has_odd_tags)
         read_odd_tags(reader, game);
-    header_check_tags(game);
+    header_check_roster(game);
+    if (loaded->frame.has_rare_tags)
+        header_check_repeats(game);
     reader->replay_started = true;
 }
 

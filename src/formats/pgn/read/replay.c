@@ -172,7 +172,12 @@ static bool line_has_move(Replay *replay) {
 static void check_last_move(Replay *replay) {
     Game *game = replay->game;
     const Position *position = line_position(replay);
-    if (!line_has_move(replay) || !position_in_check(position) || moves_exist(position))
+    if (!line_has_move(replay))
+        return;
+    /* Standard SAN tells whether it is check. */
+    Text written = replay->depth == 0 ? game_written_san(game, game->plies) : (Text){0};
+    if (!(written.size > 0 ? text_ends_with(written, "+") : position_in_check(position)) ||
+        moves_exist(position))
         return;
     Token last = line_current(replay)->last;
     if (replay->depth == 0) {

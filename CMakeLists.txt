@@ -37,6 +37,10 @@ if(PGNQ_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQU
   add_compile_options(--param=inline-unit-growth=200)
   add_link_options(-flto=auto --param=inline-unit-growth=200)
 endif()
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID MATCHES Clang AND NOT PGNQ_SANITIZE)
+  # Clang's `flatten` goes one call deep, and the vector loops need all their parts inlined.
+  add_compile_options("SHELL:-mllvm -inlinehint-threshold=10000")
+endif()
 if(PGNQ_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()

@@ -9,7 +9,8 @@
 #include "io/descriptor.h"
 #include "io/temporary.h"
 
-enum { PEEK_SIZE = 64 * 1024, PATIENCE_MILLISECONDS = 50 };
+/* The first bytes tell the format. Of a database or a plain file, no more are read this way. */
+enum { FIRST_PEEK_SIZE = 4096, PEEK_SIZE = 64 * 1024, PATIENCE_MILLISECONDS = 50 };
 
 void *source_create(const SourceType *type, size_t size, Error *error) {
     Source *source = calloc(1, size);
@@ -168,9 +169,10 @@ Text source_peek(Source *source, size_t least) {
             memmove(ahead->data, ahead->data + source->start, ahead->size);
             source->start = 0;
         }
-        char *room = buffer_room(ahead, PEEK_SIZE);
+        size_t step = ahead->capacity == 0 ? FIRST_PEEK_SIZE : PEEK_SIZE;
+        char *room = buffer_room(ahead, step);
         if (room)
-            ahead->size += produce(source, room, PEEK_SIZE);
+            ahead->size += produce(source, room, step);
         else
             source->ended = !error_memory(&source->fault);
     }

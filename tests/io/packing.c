@@ -140,7 +140,7 @@ static void *feed_pipe(void *argument) {
 Text transcript_of_pipe(Text bytes, size_t step) {
     int ends[2];
     assert_true(signal(SIGPIPE, SIG_IGN) != SIG_ERR);
-    /* Each write is then read by itself, however the threads run. */
+    /* Each write is then read by itself, however the threads run. So it must fit one read. */
     assert_int_equal(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends), 0);
     int saved = dup(STDIN_FILENO);
     assert_int_equal(dup2(ends[0], STDIN_FILENO), STDIN_FILENO);

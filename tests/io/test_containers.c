@@ -28,7 +28,7 @@ static void compression_is_undone(void **state) {
     (void)state;
     Text text = sample_text(300000);
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
-        Text got = read_both_ways(compress_with(filters[i], text), 4999);
+        Text got = read_both_ways(compress_with(filters[i], text), 3999);
         assert_true(text_equal(got, joined(text_of("<->"), text)));
         assert_text_equal(read_both_ways(compress_with(filters[i], text_of(GAME)), 1), "<->" GAME);
     }

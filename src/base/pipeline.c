@@ -13,6 +13,9 @@ enum { POLLS_BEFORE_SLEEP = 1000 };
 /* Spare slots let a thread go on while an earlier, slower job holds up the output. */
 enum { SLOTS_PER_THREAD = 3 };
 
+/* Starting a thread takes as long as several light jobs, and a look-up has no more. */
+enum { MOST_JOBS_ALONE = 8 };
+
 typedef enum SlotState { SLOT_FREE, SLOT_TAKEN, SLOT_WORKED } SlotState;
 
 struct Pipeline {
@@ -23,6 +26,7 @@ struct Pipeline {
     pthread_cond_t changed;
     _Atomic uint64_t changes; /* also read without the lock */
     size_t threads;           /* how many have begun */
+    Ticket waiting;           /* for the first of them */
     uint64_t taken;
     uint64_t finished;
     uint64_t gates[PIPELINE_GATES]; /* the job that each one waits for */
@@ -154,19 +158,40 @@ static void follow_up(Pipeline *pipeline) {
     lock(pipeline);
 }
 
+/* Called, and returns, with the lock held. */
+static void do_job(Pipeline *pipeline, const Ticket *ticket) {
+    unlock(pipeline);
+    pipeline->stages->work(pipeline->stages->context, ticket);
+    lock(pipeline);
+    assert(pipeline->states[ticket->slot] == SLOT_TAKEN);
+    pipeline->states[ticket->slot] = SLOT_WORKED;
+    finish_jobs(pipeline);
+    follow_up(pipeline);
+}
+
+/* Does the first few jobs for as long as they are light. True if it has then taken another, which
+ * is left in `waiting`. */
+static bool start_alone(Pipeline *pipeline) {
+    const PipelineStages *stages = pipeline->stages;
+    Ticket *ticket = &pipeline->waiting;
+    *ticket = (Ticket){.pipeline = pipeline};
+    bool taken;
+    lock(pipeline);
+    while ((taken = take_job(pipeline, ticket)) && ticket->sequence < MOST_JOBS_ALONE &&
+           stages->is_light && stages->is_light(stages->context, ticket->slot))
+        do_job(pipeline, ticket);
+    unlock(pipeline);
+    return taken;
+}
+
 static void run_thread(void *context) {
     Pipeline *pipeline = context;
     lock(pipeline);
     Ticket ticket = {.pipeline = pipeline, .thread = pipeline->threads++};
-    while (take_job(pipeline, &ticket)) {
-        unlock(pipeline);
-        pipeline->stages->work(pipeline->stages->context, &ticket);
-        lock(pipeline);
-        assert(pipeline->states[ticket.slot] == SLOT_TAKEN);
-        pipeline->states[ticket.slot] = SLOT_WORKED;
-        finish_jobs(pipeline);
-        follow_up(pipeline);
-    }
+    if (ticket.thread == 0)
+        do_job(pipeline, &pipeline->waiting);
+    while (take_job(pipeline, &ticket))
+        do_job(pipeline, &ticket);
     unlock(pipeline);
 }
 
@@ -181,7 +206,7 @@ bool pipeline_run(const PipelineStages *stages, size_t threads, Error *error) {
     pipeline.states = calloc(pipeline.slot_count, sizeof *pipeline.states);
     pipeline.slots = calloc(pipeline.slot_count, sizeof *pipeline.slots);
     bool allocated = pipeline.states && pipeline.slots;
-    if (allocated)
+    if (allocated && start_alone(&pipeline))
         threads_run(run_thread, &pipeline, threads);
     free(pipeline.slots);
     free(pipeline.states);

@@ -22,6 +22,9 @@ typedef struct PipelineStages {
     void *context;
     /* One at a time. STEP_END: there are no more jobs, and this was not one. */
     Step (*take)(void *context, const Ticket *ticket, Error *error);
+    /* Optional: whether a job that was just taken is over in microseconds. No thread is started
+     * for a few of those. */
+    bool (*is_light)(void *context, size_t slot);
     /* Side by side. Records a failure in the job, for `finish` to report in its place. */
     void (*work)(void *context, const Ticket *ticket);
     /* One at a time, in order. STEP_END drops every later job. */

@@ -122,6 +122,12 @@ static Step take_group(void *state, void **taken, uint64_t *done, Error *error) 
     return STEP_GO_ON;
 }
 
+static bool has_few_picks(const void *state, const void *part) {
+    enum { FEW_PICKS = 128 };
+    const DatabaseSource *source = state;
+    return !source->is_slow && ((const DatabasePart *)part)->picks.count <= FEW_PICKS;
+}
+
 static Text made_of_tallies(const void *part) {
     return buffer_text(&((const DatabasePart *)part)->made);
 }
@@ -167,6 +173,7 @@ static void free_reader(void *thread) {
 const SourceKind database_source = {
     .open = open_database,
     .take = take_group,
+    .is_light = has_few_picks,
     .prepare = prepare_group,
     .made = made_of_tallies,
     .item = pick_item,

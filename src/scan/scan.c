@@ -74,6 +74,12 @@ static Step take(void *context, const Ticket *ticket, Error *error) {
     return STEP_GO_ON;
 }
 
+static bool is_light(void *context, size_t slot) {
+    const Job *job = &((const Scanner *)context)->jobs[slot];
+    const SourceKind *kind = source_kind(job->kind);
+    return !job->has_part || (kind->is_light && kind->is_light(job->source, job->parts[job->kind]));
+}
+
 static void work(void *context, const Ticket *ticket) {
     Scanner *scanner = context;
     job_work(&scanner->work, &scanner->jobs[ticket->slot], &scanner->workers[ticket->thread],
@@ -211,6 +217,7 @@ bool scan_run(const Scan *scan, const Task *task, ScanTotals *totals, Error *err
         return false;
     PipelineStages stages = {.context = &scanner,
                              .take = take,
+                             .is_light = is_light,
                              .work = work,
                              .finish = finish,
                              .follow_up = compress_output};

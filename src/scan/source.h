@@ -53,6 +53,8 @@ typedef struct SourceKind {
     void *(*open)(const Scan *scan, const Task *task, const Input *input, Stretch stretch,
                   Error *error);
     Step (*take)(void *source, void **part, uint64_t *done, Error *error);
+    /* Optional. Whether a part that was just taken is too little work to start a thread for. */
+    bool (*is_light)(const void *source, const void *part);
 
     /* Side by side. `prepare` does the heavy reading and counts the part's items. */
     bool (*prepare)(void *source, void *part, void **thread, size_t *count, Error *error);

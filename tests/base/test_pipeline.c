@@ -12,6 +12,7 @@ typedef struct Trial {
     uint64_t take_fails_at;
     uint64_t finish_stops_at;
     Step stop;
+    uint64_t light_jobs; /* so many come first */
     uint64_t taken;
     uint64_t gated;
     uint64_t finished;
@@ -34,6 +35,11 @@ static Step take(void *context, const Ticket *ticket, Error *error) {
         return STEP_END;
     trial->slots[ticket->slot].number = trial->taken++;
     return STEP_GO_ON;
+}
+
+static bool is_light(void *context, size_t slot) {
+    const Trial *trial = context;
+    return trial->slots[slot].number < trial->light_jobs;
 }
 
 static void dawdle(uint64_t seed) {
@@ -67,7 +73,8 @@ static void assert_outcome(const Trial *plan, uint64_t finished, const char *mes
         assert_true(pipeline_slot_count(thread_counts[i]) <= MOST_SLOTS);
         Trial trial = *plan;
         Error error;
-        PipelineStages stages = {.context = &trial, .take = take, .work = work, .finish = finish};
+        PipelineStages stages = {
+            .context = &trial, .take = take, .is_light = is_light, .work = work, .finish = finish};
         assert_int_equal(pipeline_run(&stages, thread_counts[i], &error), message == NULL);
         if (message)
             assert_string_equal(error.message, message);
@@ -94,6 +101,17 @@ static void an_early_end_drops_later_jobs_and_their_faults(void **state) {
                    "finish failed");
 }
 
+static void light_jobs_change_no_outcome(void **state) {
+    (void)state;
+    assert_outcome(&(Trial){.take_fails_at = NEVER, .light_jobs = 3}, JOBS, NULL);
+    assert_outcome(&(Trial){.take_fails_at = NEVER, .light_jobs = JOBS}, JOBS, NULL);
+    assert_outcome(&(Trial){.take_fails_at = 2, .light_jobs = JOBS}, 2, "take failed");
+    assert_outcome(
+        &(Trial){
+            .take_fails_at = NEVER, .finish_stops_at = 2, .stop = STEP_FAILED, .light_jobs = JOBS},
+        2, "finish failed");
+}
+
 static void no_thread_is_left_tied_to_some_cores(void **state) {
     (void)state;
     Trial trial = {.take_fails_at = NEVER, .fewest_cores = SIZE_MAX};
@@ -107,6 +125,7 @@ int main(void) {
         cmocka_unit_test(jobs_pass_gates_and_finish_in_order),
         cmocka_unit_test(a_failed_take_comes_after_the_jobs_before_it),
         cmocka_unit_test(an_early_end_drops_later_jobs_and_their_faults),
+        cmocka_unit_test(light_jobs_change_no_outcome),
         cmocka_unit_test(no_thread_is_left_tied_to_some_cores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

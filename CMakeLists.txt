@@ -46,7 +46,6 @@ if(PGNQ_FUZZ)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_library(FATHOM_LIBRARY fathom REQUIRED)
@@ -60,7 +59,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 include(cmake/Layers.cmake)
 pgnq_layer(base LIBRARIES Threads::Threads PkgConfig::UTF8PROC m)
-pgnq_layer(io USES base LIBRARIES ZLIB::ZLIB PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::ZSTD
+pgnq_layer(io USES base LIBRARIES PkgConfig::ISAL PkgConfig::DEFLATE PkgConfig::ZSTD
            ${CMAKE_DL_LIBS})
 # libarchive is loaded on first need, so only its headers are used here.
 target_include_directories(pgnq_io SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})

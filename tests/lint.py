@@ -56,7 +56,7 @@ def compiler_checks(build: Path, sources: list[str]) -> list[Command]:
         compiler, *flags = shlex.split(entry["command"].partition(" -o ")[0])
         flags = [flag for flag in flags if "lto" not in flag or not flag.startswith("-f")]
         # The assertions tell the analyser what cannot happen.
-        commands.append(["clang-tidy", "--quiet", source, "--", *flags, "-UNDEBUG"])
+        commands.append(["clang-tidy", "--quiet", source, "--", *flags, "-UNDEBUG", "-Qunused-arguments"])
         commands.append([compiler, *flags, "-Werror", "-fsyntax-only", source])
     return commands
 

@@ -93,7 +93,8 @@ static inline void armies_of(Simd simd, const Position *position, Armies *armies
     armies->simd = simd;
     army_of(position, WHITE, &armies->sides[WHITE]);
     army_of(position, BLACK, &armies->sides[BLACK]);
-    armies->empty = (Lanes){0} | position->by_type[EMPTY];
+    Bitboard empty = position->by_type[EMPTY];
+    armies->empty = (Lanes){empty, empty, empty, empty};
     armies->occupied = position_occupied(position);
 }
 
@@ -104,6 +105,12 @@ static inline void armies_move(Armies *armies, Color color, size_t type, Bitboar
     army_remove(&armies->sides[opposite(color)], target);
     armies->empty = (armies->empty | path) & ~target;
     armies->occupied = (armies->occupied & ~path) | target;
+}
+
+/* The pawn on this square becomes another piece. */
+static inline void armies_promote(Armies *armies, Color color, size_t type, Bitboard square) {
+    army_move(&armies->sides[color], PAWN, square);
+    army_move(&armies->sides[color], type, square);
 }
 
 /* Whether a side attacks the square that has these sightlines. No piece of its own stands there,

@@ -39,6 +39,7 @@ static const char *const starts[] = {
     "rk4r1/pppppppp/8/8/8/8/PPPPPPPP/RK4R1 w GAga - 0 1",
     "r3k2r/8/1n4b1/8/8/1B4N1/8/R3K2R w KQkq - 0 1",
     "5k2/8/8/8/8/8/8/R3K2R w KQ - 0 1",
+    "1n2k2r/PP4P1/8/8/8/8/1pp3p1/R3K1NR w KQk - 0 1",
     "r2k3r/1q3q2/2n1n3/1q3q2/N1N5/8/N1N3PP/R1R3BK b - - 0 1",
 };
 
@@ -110,9 +111,13 @@ static void add_doubtful_move(Random *random, const Position *position, Buffer *
     Square to = first_square(targets);
     bool captures = (position->types[to] != EMPTY) != (random_below(random, 8) == 0);
     size_t origin = type == PAWN ? captures : random_below(random, 6);
-    buffer_printf(out, "%.*s%.*s%.*s%s%c%c%s", type != PAWN, &(char){piece_letter(type)},
+    static const char *const promotions[] = {"=Q", "=N", "=R", "=B", "=K", "=P", ""};
+    bool promotes =
+        (type == PAWN && has_square(RANK_1 | RANK_8, to)) || random_below(random, 50) == 0;
+    buffer_printf(out, "%.*s%.*s%.*s%s%c%c%s%s", type != PAWN, &(char){piece_letter(type)},
                   origin == 1, &(char){file_letter(from)}, origin == 2, &(char){rank_digit(from)},
                   captures ? "x" : "", file_letter(to), rank_digit(to),
+                  promotes ? promotions[random_below(random, COUNT_OF(promotions))] : "",
                   random_below(random, 4) == 0 ? "+" : "");
 }
 

@@ -71,7 +71,7 @@ void framer_init(Framer *framer, const Language *language) {
                        .language = language,
                        .signs = byte_set_of("{[;%*-/:`"),
                        .untagged_signs = byte_set_of("{[;%*-/:`\n")};
-    seen_names_init(&framer->names);
+    tag_names_init(&framer->names);
 }
 
 static inline Span span_of(const Framing *framing, const char *start, const char *end) {
@@ -122,7 +122,7 @@ static inline const char *frame_ordinary_tags(Simd simd, Framing *framing, const
 /* Returns its id. */
 NOT_INLINED static TagId learn_name(Framer *framer, Text name) {
     TagId id = tag_id(name);
-    seen_names_add(&framer->names, name, id);
+    tag_names_add(&framer->names, name, id);
     return id;
 }
 

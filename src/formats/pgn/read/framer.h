@@ -69,7 +69,7 @@ typedef struct Framer {
     const Language *language;
     ByteSet signs;          /* the bytes at which movetext may end, or a comment start */
     ByteSet untagged_signs; /* and the line feed, for a game that no tags set apart */
-    SeenNames names;
+    TagNames names;
 } Framer;
 
 void framer_init(Framer *framer, const Language *language);

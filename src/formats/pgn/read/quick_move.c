@@ -10,7 +10,7 @@
 bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
     San san;
     if (!is_letter(word.data[0]) || !san_parse(word, language, &san) || san.kind == SAN_NULL ||
-        !san.standard || san.mark == MARK_MATE || san.promotion != EMPTY)
+        !san.standard || san.mark == MARK_MATE)
         return false;
     *move = (QuickMove){.piece = san.piece, .checks = san.mark == MARK_CHECK};
     if (san.kind != SAN_MOVE) {
@@ -21,11 +21,13 @@ bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
     bool has_file = san.from_file != SAN_NOT_GIVEN;
     bool has_rank = san.from_rank != SAN_NOT_GIVEN;
     bool is_pawn = san.piece == PAWN;
-    if (!is_pawn && (has_file || has_rank)) {
+    if (!is_pawn && (has_file || has_rank))
         move->form = has_file ? QUICK_BY_FILE : QUICK_BY_RANK;
-        move->which = has_file ? san.from_file : san.from_rank;
+    if (san.promotion != EMPTY) {
+        move->form = QUICK_PROMOTION;
+        move->which = san.promotion;
     }
-    for (Color color = WHITE; color <= BLACK && move->form == QUICK_PLAIN; color++)
+    for (Color color = WHITE; color <= BLACK; color++)
         move->origins[color] = san_reach(san, san.piece, color);
     move->lines = sightlines_from(san.to);
     move->to = san.to;
@@ -33,10 +35,12 @@ bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
     move->target = square_bit(san.to);
     move->captured = san.capture ? move->target : 0;
     move->clock_mask = san.capture || is_pawn ? 0 : -1;
+    if (!is_pawn)
+        return (!has_file || !has_rank) && san.promotion == EMPTY;
     /* "exe5" reads as a step that is wrongly marked. */
-    if (is_pawn)
-        return !has_square(RANK_1 | RANK_8, san.to) && san.from_file != file_of(san.to);
-    return !has_file || !has_rank;
+    bool promotes = san.promotion >= KNIGHT && san.promotion <= QUEEN;
+    return san.from_file != file_of(san.to) &&
+           (has_square(RANK_1 | RANK_8, san.to) ? promotes : san.promotion == EMPTY);
 }
 
 /* The squares between the first of the pieces and the move's target. */
@@ -56,19 +60,18 @@ static inline Bitboard unblocked_mover(const MoveRun *run, const QuickMove *move
     return first_is_clear == second_is_clear ? 0 : mover;
 }
 
-/* The piece on the file or rank that a move names, if one rival makes SAN name just that. */
-static inline Bitboard named_mover(const MoveRun *run, Color turn, const QuickMove *move) {
-    Bitboard pieces =
-        move->lines->reach[turn][move->piece] & run->board->by_type[move->piece] & run->own;
-    bool by_rank = move->form == QUICK_BY_RANK;
-    Bitboard mover = pieces & (by_rank ? rank_squares(move->which) : file_squares(move->which));
-    Bitboard rival = pieces ^ mover;
-    if (!mover || has_several(mover) || !rival || has_several(rival) ||
-        by_rank != (file_of(first_square(mover)) == file_of(first_square(rival))) ||
-        (way_of(move, rival) & move_run_occupied(run)) ||
-        move_run_is_pinned(run, turn, rival, move->target))
-        return 0;
-    return mover;
+/* Whether one piece stands on the file or rank that a move names, and one rival makes SAN name just
+ * that. */
+static inline bool origin_is_standard(const MoveRun *run, Color turn, const QuickMove *move,
+                                      Bitboard mover) {
+    Bitboard reach = move->lines->reach[turn][move->piece];
+    Bitboard rival = (reach & run->board->by_type[move->piece] & run->own) ^ mover;
+    if (has_several(mover) || !rival || has_several(rival))
+        return false;
+    bool share_file = file_of(first_square(mover)) == file_of(first_square(rival));
+    return share_file == (move->form == QUICK_BY_RANK) &&
+           !(way_of(move, rival) & move_run_occupied(run)) &&
+           !move_run_is_pinned(run, turn, rival, move->target);
 }
 
 /* Whether the mover's king is safe after a move, and the other is in check just if it says so. */
@@ -105,33 +108,52 @@ static inline bool play_castling(MoveRun *run, Color turn, size_t at, const Quic
     return true;
 }
 
-/* Looks backwards from the target for the one piece that can go there, and moves it. */
-static inline bool play_move(MoveRun *run, Color turn, size_t at, const QuickMove *move) {
-    Bitboard mover = move->origins[turn] & run->own & run->board->by_type[move->piece];
-    if (UNLIKELY(!mover || has_several(mover))) {
-        if (move->form == QUICK_CASTLING)
-            return play_castling(run, turn, at, move);
-        if (move->form == QUICK_END)
-            return false;
-        mover = move->form == QUICK_PLAIN ? unblocked_mover(run, move, mover)
-                                          : named_mover(run, turn, move);
-        if (!mover)
-            return false;
-    }
+/* Plays the move with this piece. `promotes` is a constant, so that other moves pay nothing. */
+static inline bool play_with(MoveRun *run, Color turn, size_t at, const QuickMove *move,
+                             Bitboard mover, bool promotes) {
     /* A capture empties the target first. If that was empty, it is now in the way. */
     Bitboard occupied = run->own | (run->other ^ move->captured);
     if (UNLIKELY((way_of(move, mover) | move->target) & occupied))
         return false;
     Bitboard path = mover | move->target;
-    move_run_record(run, at, (Move){.from = first_square(mover), .to = move->to}, occupied ^ path,
-                    (uint32_t)(int32_t)move->clock_mask);
+    move_run_record(
+        run, at, (Move){first_square(mover), move->to, promotes ? move->which : EMPTY, MOVE_NORMAL},
+        occupied ^ path, (uint32_t)(int32_t)move->clock_mask);
     move_run_try(run, turn, move->piece, path, move->target, move->lines);
+    if (promotes)
+        armies_promote(&run->armies, turn, move->which, move->target);
     if (!checks_are_right(run, turn, move))
         return false;
     run->other ^= move->captured;
-    move_run_shift(run, move->piece, move->to, move->target, path);
+    move_run_shift(run, promotes ? move->which : move->piece, move->to, move->target, path);
     move_run_pass_turn(run);
     return true;
+}
+
+/* Looks backwards from the target for the pieces that could go there. */
+static inline Bitboard movers_of(const MoveRun *run, Color turn, const QuickMove *move) {
+    return move->origins[turn] & run->own & run->board->by_type[move->piece];
+}
+
+static inline bool play_rare_move(MoveRun *run, Color turn, size_t at, const QuickMove *move) {
+    if (move->form == QUICK_CASTLING)
+        return play_castling(run, turn, at, move);
+    Bitboard mover = movers_of(run, turn, move);
+    if (!mover)
+        return false;
+    if (move->form == QUICK_PROMOTION)
+        return play_with(run, turn, at, move, mover, true);
+    return origin_is_standard(run, turn, move, mover) &&
+           play_with(run, turn, at, move, mover, false);
+}
+
+static inline bool play_move(MoveRun *run, Color turn, size_t at, const QuickMove *move) {
+    if (UNLIKELY(move->form != QUICK_PLAIN))
+        return play_rare_move(run, turn, at, move);
+    Bitboard mover = movers_of(run, turn, move);
+    if (UNLIKELY(!mover || has_several(mover)) && !(mover = unblocked_mover(run, move, mover)))
+        return false;
+    return play_with(run, turn, at, move, mover, false);
 }
 
 static inline size_t play_moves(Simd simd, Game *game, const QuickMove *const *moves) {

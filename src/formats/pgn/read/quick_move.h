@@ -12,14 +12,15 @@ typedef enum QuickForm {
     QUICK_BY_FILE, /* it names the file that its piece leaves */
     QUICK_BY_RANK,
     QUICK_CASTLING,
-    QUICK_END, /* no move: it stands after the last of a batch */
+    QUICK_PROMOTION,
+    QUICK_END, /* no piece can make it: it stands after the last move of a batch */
 } QuickForm;
 
 /* An ordinary move, worked out ahead as far as it can be without a position. It fills one cache
  * line. */
 typedef struct QuickMove {
     uint64_t key; /* the word, for whoever keeps it */
-    /* Where the piece could stand, on an empty board. Nowhere unless the form is plain. */
+    /* Where the piece could stand, on an empty board. */
     Bitboard origins[COLOR_COUNT];
     Bitboard target;
     Bitboard captured;       /* the target, if it is written as a capture */
@@ -29,11 +30,11 @@ typedef struct QuickMove {
     int8_t clock_mask; /* all ones unless it resets the halfmove clock */
     uint8_t piece;     /* a PieceType */
     uint8_t form;      /* a QuickForm */
-    uint8_t which;     /* the file, the rank or the CastlingSide that the form names */
+    uint8_t which;     /* the CastlingSide, or the PieceType of a promotion */
     bool checks;
 } QuickMove;
 
-/* False for a word that is no ordinary move: a promotion, a mate, anything not standard. */
+/* False for a word that is no ordinary move: a mate, or anything not standard. */
 bool quick_move_parse(Text word, const Language *language, QuickMove *move);
 
 /* Plays the moves on the main line for as long as each is legal and is written exactly as SAN

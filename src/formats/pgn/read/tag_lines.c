@@ -7,9 +7,9 @@
 #include "formats/pgn/syntax.h"
 #include "game/game.h"
 
-void seen_names_init(SeenNames *names) {
+void tag_names_init(TagNames *names) {
     /* With no bit in its mask, nothing has this key. */
-    *names = (SeenNames){.start = {.key = {1, 1}, .next = &names->start}};
+    *names = (TagNames){.start = {.key = {1, 1}, .next = &names->start}};
 }
 
 static NameKey mask_of_size(size_t size) {
@@ -27,41 +27,41 @@ static inline bool keys_equal(NameKey a, NameKey b) {
 }
 
 /* The slot that holds the name, or the free one where it belongs. */
-static inline SeenName *slot_for(SeenNames *names, NameKey key) {
+static inline TagNameSlot *slot_for(TagNames *names, NameKey key) {
     size_t i = (key.first ^ key.second) * HASH_GOLDEN >> 56;
     while (names->slots[i].size > 0 && !keys_equal(names->slots[i].key, key))
-        i = (i + 1) % SEEN_NAME_SLOTS;
+        i = (i + 1) % TAG_NAME_SLOTS;
     return &names->slots[i];
 }
 
-void seen_names_add(SeenNames *names, Text name, TagId id) {
-    if (name.size >= sizeof(NameKey) || names->count == SEEN_NAME_SLOTS / 2 || !is_tag_name(name) ||
+void tag_names_add(TagNames *names, Text name, TagId id) {
+    if (name.size >= sizeof(NameKey) || names->count == TAG_NAME_SLOTS / 2 || !is_tag_name(name) ||
         name.data[name.size] != ' ')
         return;
     NameKey mask = mask_of_size(name.size + 1);
     NameKey key = key_at(name.data, mask);
-    SeenName *slot = slot_for(names, key);
+    TagNameSlot *slot = slot_for(names, key);
     if (slot->size > 0)
         return;
-    *slot = (SeenName){
+    *slot = (TagNameSlot){
         key, mask, &names->start, id == TAG_OTHER ? 0 : 1U << id, (uint16_t)name.size, (uint8_t)id};
     names->count++;
 }
 
 /* The name at `at`, which has a space before the first of `quotes`; or NULL. */
-static inline SeenName *find_name(SeenNames *names, const char *at, uint64_t quotes) {
+static inline TagNameSlot *find_name(TagNames *names, const char *at, uint64_t quotes) {
     if (!(quotes & mask_prefix(sizeof(NameKey) + 1)))
         return NULL;
-    SeenName *name = slot_for(names, key_at(at, mask_of_size(mask_first(quotes))));
+    TagNameSlot *name = slot_for(names, key_at(at, mask_of_size(mask_first(quotes))));
     return name->size > 0 ? name : NULL;
 }
 
-static inline void read_lines(Simd simd, SeenNames *names, size_t offset, TagLines *lines) {
+static inline void read_lines(Simd simd, TagNames *names, size_t offset, TagLines *lines) {
     const char *text = lines->text;
     const char *line_feeds = (const char *)lines->line_feeds;
     FramedTag *tag = lines->tags + lines->count;
     uint32_t known = lines->known;
-    SeenName *last = &names->start;
+    TagNameSlot *last = &names->start;
     for (; text[offset] == '[' && tag < lines->tags + GAME_TAG_LIMIT; tag++) {
         const char *at = text + ++offset;
         uint64_t feeds = load_word(line_feeds + offset / 8) >> offset % 8;
@@ -70,7 +70,7 @@ static inline void read_lines(Simd simd, SeenNames *names, size_t offset, TagLin
         size_t feed = mask_first(feeds);
         size_t close = feed - strlen("\"]") - (at[feed - 1] == '\r');
         uint64_t quotes = simd_equal(simd, at, '"');
-        SeenName *name = last->next;
+        TagNameSlot *name = last->next;
         if (UNLIKELY(!keys_equal(key_at(at, name->mask), name->key))) {
             if (!(name = find_name(names, at, quotes)))
                 break;
@@ -95,16 +95,16 @@ static inline void read_lines(Simd simd, SeenNames *names, size_t offset, TagLin
     lines->known = known;
 }
 
-SIMD_VECTOR_FUNCTION static void read_with_vectors(SeenNames *names, size_t offset,
+SIMD_VECTOR_FUNCTION static void read_with_vectors(TagNames *names, size_t offset,
                                                    TagLines *lines) {
     read_lines(SIMD_VECTOR, names, offset, lines);
 }
 
-SIMD_PORTABLE_FUNCTION static void read_portably(SeenNames *names, size_t offset, TagLines *lines) {
+SIMD_PORTABLE_FUNCTION static void read_portably(TagNames *names, size_t offset, TagLines *lines) {
     read_lines(SIMD_PORTABLE, names, offset, lines);
 }
 
-NOT_INLINED void tag_lines_read(Simd simd, SeenNames *names, size_t offset, TagLines *lines) {
+NOT_INLINED void tag_lines_read(Simd simd, TagNames *names, size_t offset, TagLines *lines) {
     if (simd == SIMD_VECTOR)
         read_with_vectors(names, offset, lines);
     else

@@ -26,27 +26,27 @@ typedef struct NameKey {
     uint64_t second;
 } NameKey;
 
-typedef struct SeenName {
-    NameKey key;           /* the name and a space, and then zeros */
-    NameKey mask;          /* of those bytes */
-    struct SeenName *next; /* the name that followed it last */
-    uint32_t bit;          /* of its id; 0 for TAG_OTHER */
-    uint16_t size;         /* 0 in a free slot */
-    uint8_t id;            /* a TagId */
-} SeenName;
+typedef struct TagNameSlot {
+    NameKey key;              /* the name and a space, and then zeros */
+    NameKey mask;             /* of those bytes */
+    struct TagNameSlot *next; /* the name that followed it last */
+    uint32_t bit;             /* of its id; 0 for TAG_OTHER */
+    uint16_t size;            /* 0 in a free slot */
+    uint8_t id;               /* a TagId */
+} TagNameSlot;
 
-enum { SEEN_NAME_SLOTS = 256 };
+enum { TAG_NAME_SLOTS = 256 };
 
 /* It must stay where it is. */
-typedef struct SeenNames {
-    SeenName slots[SEEN_NAME_SLOTS];
-    SeenName start; /* no name: the first of a game follows it */
+typedef struct TagNames {
+    TagNameSlot slots[TAG_NAME_SLOTS];
+    TagNameSlot start; /* no name: the first of a game follows it */
     size_t count;
-} SeenNames;
+} TagNames;
 
-void seen_names_init(SeenNames *names);
+void tag_names_init(TagNames *names);
 /* Remembers an ordinary name, unless too many have been seen. It has SIMD_PADDING after it. */
-void seen_names_add(SeenNames *names, Text name, TagId id);
+void tag_names_add(TagNames *names, Text name, TagId id);
 
 typedef struct TagLines {
     const char *text;           /* the chunk's, with SIMD_PADDING after it */
@@ -58,6 +58,6 @@ typedef struct TagLines {
 
 /* Adds the tags from the line that starts at this offset on. It leaves an Event tag that is not the
  * first, and a known tag that is repeated: those may start the next game. */
-void tag_lines_read(Simd simd, SeenNames *names, size_t offset, TagLines *lines);
+void tag_lines_read(Simd simd, TagNames *names, size_t offset, TagLines *lines);
 
 #endif

@@ -29,8 +29,8 @@ bool database_check_undo(const Database *database, Error *error) {
 DatabaseSummary database_summarize(const Database *database) {
     const Catalog *catalog = &database->catalog;
     DatabaseSummary summary = {.deleted = catalog->numbers - catalog->totals.games};
-    for (const Segment *segment = catalog->segments; segment < catalog->segments + catalog->count;
-         segment++) {
+    for (size_t index = 0; index < catalog->count; index++) {
+        const Segment *segment = &catalog->segments[index];
         for (size_t i = 0; i < segment->section_count; i++) {
             Section section = segment->sections[i];
             *(text_is(section.name, SECTION_GAMES) ? &summary.game_bytes : &summary.index_bytes) +=

@@ -115,7 +115,8 @@ static unsigned month_of_name(Text word) {
 
 /* A run of digits or of letters, after any signs that part it from the last. */
 static Text take_field(Text *rest) {
-    while (rest->size > 0 && rest->data[0] && strchr(" ,./-", rest->data[0]))
+    while (rest->size > 0 &&
+           (is_space(rest->data[0]) || (rest->data[0] && strchr(",./-", rest->data[0]))))
         *rest = text_skip(*rest, 1);
     Text field = {rest->data, 0};
     bool (*fits)(char) = rest->size > 0 && is_digit(rest->data[0]) ? is_digit : is_letter;
@@ -132,7 +133,8 @@ static unsigned small_number(Text field) {
 
 /* A time of day may follow, as in "2023-12-25T18:00:00Z". */
 static bool ends_date(Text rest) {
-    return rest.size == 0 || ((rest.data[0] == 'T' || rest.data[0] == ' ') && text_find(rest, ":"));
+    return rest.size == 0 ||
+           ((rest.data[0] == 'T' || is_space(rest.data[0])) && text_find(rest, ":"));
 }
 
 /* A whole date in another form, if it has one reading: 20231225, 25.12.2023, 12/25/2023,

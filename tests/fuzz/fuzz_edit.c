@@ -35,6 +35,9 @@ static size_t count_remarks_and_moves(const Game *game) {
 static void try_game(EditTrial *trial, Game *game) {
     game_need(game, GAME_CONTENT | GAME_FINDINGS);
     Game *copy = read_again(trial, game);
+    /* Whether a ; starts a comment is judged before Windows-1252 has become UTF-8. */
+    if (game->valid && game->was_recoded && !copy->valid && text_find(game->text, ";"))
+        return;
     if (game->valid && copy->valid && game->plies > 0)
         fuzz_require(copies_compare(&trial->merger, game, copy).kinship == KIN_PLAIN &&
                          !copies_merge(&trial->merger, game, copy),

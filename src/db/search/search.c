@@ -218,8 +218,8 @@ static bool pick_from_patches(Search *search, Error *error) {
     Selection selection = {0};
     size_t patches = 0;
     bool picked = true;
-    for (const Segment *segment = catalog->segments;
-         picked && segment < catalog->segments + catalog->count; segment++) {
+    for (size_t i = 0; picked && i < catalog->count; i++) {
+        const Segment *segment = &catalog->segments[i];
         patches += segment->numbers != NULL;
         picked = !segment->numbers ||
                  (select_games(search, segment, &selection, error) &&

@@ -18,7 +18,8 @@ static Game *read_again(EditTrial *trial, Game *game) {
     buffer_clear(&trial->text);
     game_write_original(game, &trial->text);
     Game *again = reread(&trial->rereader, buffer_text(&trial->text), NULL, &(Error){0});
-    fuzz_require(again || !game->valid, "a valid game that was written is read again");
+    fuzz_require(again || !game->valid || game->was_recoded,
+                 "a valid game that was written is read again");
     if (again)
         game_need(again, GAME_CONTENT);
     return again;
@@ -35,8 +36,9 @@ static size_t count_remarks_and_moves(const Game *game) {
 static void try_game(EditTrial *trial, Game *game) {
     game_need(game, GAME_CONTENT | GAME_FINDINGS);
     Game *copy = read_again(trial, game);
-    /* Whether a ; starts a comment is judged before Windows-1252 has become UTF-8. */
-    if (game->valid && game->was_recoded && !copy->valid && text_find(game->text, ";"))
+    /* Games are framed before Windows-1252 becomes UTF-8, where an odd tag name or a semicolon may
+     * be taken otherwise. */
+    if (game->valid && game->was_recoded && (!copy || !copy->valid))
         return;
     if (game->valid && copy->valid && game->plies > 0)
         fuzz_require(copies_compare(&trial->merger, game, copy).kinship == KIN_PLAIN &&

@@ -63,8 +63,17 @@ static bool may_break(Text previous, Text rest) {
            (!text_starts_with(rest, "[") || text_starts_with(rest, "[%"));
 }
 
-/* Only a comment that runs to the end of the line can hold a closing brace. */
+/* Only a comment that runs to the end of the line can hold a closing brace. Behind a move, its
+ * semicolon might be read as parting numbered moves, so one with a digit starts a line. */
 static void add_line_comment(Wrap *wrap, Text text) {
+    bool has_digit = false;
+    for (size_t i = 0; i < text.size; i++)
+        has_digit |= is_digit(text.data[i]);
+    if (has_digit && wrap->out->size > wrap->line_start) {
+        buffer_add_char(wrap->out, '\n');
+        wrap->line_start = wrap->out->size;
+        wrap->glued = true;
+    }
     wrap_add(wrap, text_of(";"));
     buffer_add_char(wrap->out, ' ');
     comment_add_words(wrap->out, text);

@@ -4,22 +4,27 @@
 
 #include <stdlib.h>
 
-static bool has_vectors(void) {
+static Simd best_simd(void) {
 #if defined(SIMD_PORTABLE_ONLY)
-    return false;
+    return SIMD_PORTABLE;
 #elif defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2");
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
+        return SIMD_PORTABLE;
+    bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
+    return has_avx512 ? SIMD_AVX512 : SIMD_VECTOR;
 #else
-    return true;
+    return SIMD_VECTOR;
 #endif
 }
 
 Simd simd_choose(void) {
     const char *setting = getenv("PGNQ_SIMD");
+    Simd best = best_simd();
     if (setting && strcmp(setting, "off") == 0)
         return SIMD_PORTABLE;
-    return has_vectors() ? SIMD_VECTOR : SIMD_PORTABLE;
+    return setting && strcmp(setting, "avx2") == 0 && best == SIMD_AVX512 ? SIMD_VECTOR : best;
 }
 
 static ByteSet spelled_out(ByteSet set) {

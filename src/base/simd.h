@@ -5,12 +5,17 @@
 
 #include "base/common.h"
 
-typedef enum Simd { SIMD_PORTABLE, SIMD_VECTOR } Simd;
+/* A processor that has one has all before it. */
+typedef enum Simd {
+    SIMD_PORTABLE,
+    SIMD_VECTOR, /* AVX2 and BMI2, or NEON */
+    SIMD_AVX512, /* with VBMI2. Only the fast path through movetext has code of its own for it */
+} Simd;
 
 /* Text that is scanned needs SIMD_PADDING readable bytes after its end. */
 enum { SIMD_BLOCK = 64, SIMD_PADDING = 2 * SIMD_BLOCK };
 
-/* SIMD_VECTOR if the processor has AVX2 and BMI2, or NEON, unless PGNQ_SIMD is "off". */
+/* The best that the processor has, or less if PGNQ_SIMD is "off" or "avx2". */
 Simd simd_choose(void);
 
 /* Some ASCII bytes, and every byte past ASCII. Bit h of rows[l] stands for the byte 16 * h + l. */

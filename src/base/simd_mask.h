@@ -11,6 +11,7 @@
 
 #if defined(__x86_64__)
 #include "base/simd_avx2.h"
+#include "base/simd_avx512.h"
 #elif defined(__aarch64__) && defined(__AARCH64EL__)
 #include "base/simd_neon.h"
 #else
@@ -27,7 +28,7 @@ static inline uint64_t top_bits(uint64_t word) {
 
 static inline uint64_t simd_equal(Simd simd, const char *at, char c) {
 #ifndef SIMD_PORTABLE_ONLY
-    if (simd == SIMD_VECTOR)
+    if (simd >= SIMD_VECTOR)
         return vector_equal(at, c);
 #endif
     (void)simd;
@@ -42,7 +43,7 @@ static inline uint64_t simd_equal(Simd simd, const char *at, char c) {
 
 static inline uint64_t simd_in_set(Simd simd, const char *at, const ByteSet *set) {
 #ifndef SIMD_PORTABLE_ONLY
-    if (simd == SIMD_VECTOR)
+    if (simd >= SIMD_VECTOR)
         return vector_in_set(at, set->rows);
 #endif
     (void)simd;
@@ -58,7 +59,7 @@ static inline uint64_t simd_in_set(Simd simd, const char *at, const ByteSet *set
 
 static inline uint64_t simd_past_ascii(Simd simd, const char *at) {
 #ifdef __x86_64__
-    if (simd == SIMD_VECTOR)
+    if (simd >= SIMD_VECTOR)
         return vector_past_ascii(at);
 #endif
     (void)simd;
@@ -71,7 +72,7 @@ static inline uint64_t simd_past_ascii(Simd simd, const char *at) {
 /* Whether any bit is set. */
 static inline bool simd_any(Simd simd, const Lanes *lanes) {
 #ifdef __x86_64__
-    if (simd == SIMD_VECTOR)
+    if (simd >= SIMD_VECTOR)
         return vector_any(lanes);
 #endif
     (void)simd;

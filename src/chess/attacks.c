@@ -74,6 +74,21 @@ static Bitboard fill_lines(Square from, RayStep direction) {
     return behind;
 }
 
+static void fill_rays(Square from) {
+    static const RayStep directions[] = {{1, 0}, {-1, 0},  {0, 1},  {0, -1},
+                                         {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
+    Sightlines *lines = &attack_tables.sightlines[from];
+    Bitboard leaps = knight_attacks(from);
+    memset(lines->rays, from, sizeof lines->rays);
+    for (size_t i = 0; i < COUNT_OF(directions); i++) {
+        Square *row = lines->rays[i];
+        if (leaps)
+            *row = pop_square(&leaps);
+        for (Square at = step(from, directions[i]); at != NO_SQUARE; at = step(at, directions[i]))
+            *++row = at;
+    }
+}
+
 static void fill_slides(unsigned place, unsigned inner) {
     Bitboard files = both_ways((Square)place, (RayStep){1, 0}, (Bitboard)inner << 1);
     attack_tables.across[place][inner] = files * FILE_A;
@@ -85,6 +100,7 @@ __attribute__((constructor)) static void fill_attack_tables(void) {
     static const RayStep rising[] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
     for (unsigned square = 0; square < SQUARE_COUNT; square++) {
         fill_reach((Square)square);
+        fill_rays((Square)square);
         Sightlines *lines = &attack_tables.sightlines[square];
         for (size_t i = 0; i < COUNT_OF(rising); i++) {
             RayStep falling = {-rising[i].file, -rising[i].rank};

@@ -18,6 +18,9 @@ typedef struct Sightlines {
     Lanes upper;              /* the same from it on */
     Lanes aside;              /* all that is off each line */
     Lanes leaps[COLOR_COUNT]; /* from where that side's pawns, knights and king attack it */
+    /* For chess/mailbox.h, a row for each direction: a knight's square, and then the ray, nearest
+     * first. The square itself stands for those that are off the board. */
+    _Alignas(SIMD_BLOCK) Square rays[8][8];
     Bitboard beyond[SQUARE_COUNT];
 } Sightlines;
 

@@ -160,7 +160,7 @@ void main_line_play(Simd simd, Game *game, size_t count) {
         return;
     }
     while (game->plies < count) {
-        at = simd == SIMD_VECTOR ? play_with_vectors(game, count, at)
+        at = simd >= SIMD_VECTOR ? play_with_vectors(game, count, at)
                                  : play_portably(game, count, at);
         if (game->plies == count || !move_is_playable(&game->final, game->moves[game->plies]))
             break;

@@ -81,13 +81,18 @@ static inline void move_run_shift(MoveRun *run, size_t piece, size_t to, Bitboar
     run->own ^= path;
 }
 
+/* Fills in the trace after this one, but for its source. `clock_mask` is all ones unless the move
+ * resets the halfmove clock. */
+static inline void trace_step(Trace *trace, Bitboard occupied, uint32_t clock_mask) {
+    trace[1].occupied = occupied;
+    trace[1].halfmoves = (trace[0].halfmoves + 1) & clock_mask;
+}
+
 /* Records the move `at` this place in the run. It does no harm if the move then proves bad, and
- * frees registers if it is done first. `clock_mask` is all ones unless the move resets the halfmove
- * clock. The source in the trace is left alone. */
+ * frees registers if it is done first. */
 static inline void move_run_record(MoveRun *run, size_t at, Move move, Bitboard occupied,
                                    uint32_t clock_mask) {
-    run->trace[at + 1].occupied = occupied;
-    run->trace[at + 1].halfmoves = (run->trace[at].halfmoves + 1) & clock_mask;
+    trace_step(run->trace + at, occupied, clock_mask);
     run->moves[at] = move;
 }
 
@@ -108,29 +113,35 @@ static inline void run_board_copy_types(const RunBoard *board, Position *positio
     }
 }
 
+/* Adds a run's `count` recorded moves to a game whose `final` has their `types` and `by_type`
+ * already. `own` is the pieces of the side that is then to move. */
+static inline void game_end_run(Game *game, size_t count, Bitboard own, Bitboard touched) {
+    Position *position = &game->final;
+    game->plies += count;
+    position->halfmoves = game->trace[game->plies].halfmoves;
+    position->move_number += (uint32_t)(position->turn + count) / 2;
+    position->turn = (uint8_t)((position->turn + count) & 1);
+    position->by_color[position->turn] = own;
+    position->by_color[opposite(position->turn)] = position_occupied(position) ^ own;
+    Bitboard lost = touched;
+    for (Color color = WHITE; color <= BLACK; color++)
+        if (touched & position_pieces(position, color, KING))
+            lost |= back_rank(color);
+    position->castling &= ~lost;
+    Move last = game->moves[game->plies - 1];
+    position->passed = square_passed(last.from, last.to, position->types[last.to]);
+}
+
 /* Brings the game up to date with the `count` moves of the run. */
 static inline void move_run_close(Game *game, const MoveRun *run, size_t count) {
     if (count == 0)
         return;
-    const RunBoard *board = run->board;
     Position *position = &game->final;
-    Bitboard lost = board->touched;
-    for (Color color = WHITE; color <= BLACK; color++)
-        if (board->touched & position_pieces(position, color, KING))
-            lost |= back_rank(color);
-    game->plies += count;
-    position->castling &= ~lost;
-    position->halfmoves = run->trace[count].halfmoves;
-    position->move_number += (uint32_t)(position->turn + count) / 2;
-    position->turn = (uint8_t)((position->turn + count) & 1);
     for (PieceType type = PAWN; type <= KING; type++)
-        position->by_type[type] = board->by_type[type] & move_run_occupied(run);
+        position->by_type[type] = run->board->by_type[type] & move_run_occupied(run);
     position->by_type[EMPTY] = ~move_run_occupied(run);
-    position->by_color[position->turn] = run->own;
-    position->by_color[opposite(position->turn)] = run->other;
-    run_board_copy_types(board, position);
-    Move last = game->moves[game->plies - 1];
-    position->passed = square_passed(last.from, last.to, position->types[last.to]);
+    run_board_copy_types(run->board, position);
+    game_end_run(game, count, run->own, run->board->touched);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "chess/ending.h"
 #include "chess/fen.h"
+#include "chess/mailbox.h"
 #include "chess/moves.h"
 #include "chess/notation.h"
 #include "chess/threats.h"
@@ -55,7 +56,24 @@ static void assert_armies_attack_as_pieces_do(Simd simd, const Position *positio
     }
 }
 
+#ifdef SIMD_HAS_AVX512
+SIMD_AVX512_FUNCTION static void assert_mailbox_attacks_as_pieces_do(const Position *position) {
+    for (Color color = WHITE; color <= BLACK; color++) {
+        for (Bitboard squares = ~position->by_color[color]; squares;) {
+            Square square = pop_square(&squares);
+            assert_int_equal(
+                mailbox_attacks(mailbox_of(position), color, rays_from(square)),
+                position_attackers(position, square, color, position_occupied(position)) != 0);
+        }
+    }
+}
+#endif
+
 static void assert_consistent(const Position *position) {
+#ifdef SIMD_HAS_AVX512
+    if (simd_choose() == SIMD_AVX512)
+        assert_mailbox_attacks_as_pieces_do(position);
+#endif
     assert_armies_attack_as_pieces_do(SIMD_PORTABLE, position);
     assert_armies_attack_as_pieces_do(simd_choose(), position);
     MoveList list;

@@ -37,7 +37,8 @@ class SameBytes(CliTest):
             self.write("in.pgn", data)
             whole = self.outcome(command, "-j1", "in.pgn")
             self.assertGreater(len(whole[1]), 10_000)
-            self.assertEqual(self.outcome(command, "in.pgn", PGNQ_SIMD="off"), whole)
+            for simd in ("avx2", "off"):
+                self.assertEqual(self.outcome(command, "in.pgn", PGNQ_SIMD=simd), whole, simd)
             for size, threads in ((1, 3), (100, 1), (700, 7), (5000, 2)):
                 how = {"PGNQ_CHUNK_SIZE": str(size)}
                 self.assertEqual(self.outcome(command, f"-j{threads}", "in.pgn", **how), whole, size)

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "chess/fen.h"
 #include "chess/moves.h"
 #include "formats/pgn/read/reader.h"
@@ -170,6 +172,43 @@ static void the_fast_path_judges_so_after_other_moves_too(void **state) {
     assert_in_range(valid, 1000, 7000);
 }
 
+/* The first is one. The others are as near as any words to the keys of moves, of numbers and of
+ * free slots. */
+static void a_word_that_only_starts_as_a_move_is_none(void **state) {
+    static const Text words[] = {{"bxa8=Q+", 7},
+                                 {"bxa8=Q+x", 8},
+                                 {"bxa8=Q+bxa8=Q+", 14},
+                                 {"\0\0\0\0\0\0\0\0", 8},
+                                 {"\0\0\0\0\0\0\0", 7}};
+    Reading *reading = *state;
+    for (size_t round = 0; round < 130 * COUNT_OF(words); round++) {
+        size_t kind = round % COUNT_OF(words);
+        (void)start_game(reading, "r3k3/1P6/8/8/8/8/8/4K3 b - - 0 1");
+        buffer_printf(&reading->text, "Kd8 %*s", (int)(round / COUNT_OF(words)), "");
+        buffer_add_text(&reading->text, words[kind]);
+        Game *game = read_game(reading);
+        game_need(game, GAME_MOVES | GAME_FINDINGS);
+        assert_int_equal(game->valid && game->plies == 2, kind == 0);
+    }
+}
+
+/* Words of one and two bytes are the most that a block can hold. */
+static void tightly_written_moves_are_all_played(void **state) {
+    Reading *reading = *state;
+    for (int shift = 0; shift < 64; shift++) {
+        (void)start_game(reading, starts[0]);
+        buffer_printf(&reading->text, "%*s1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.", shift,
+                      "");
+        buffer_add(&reading->text,
+                   "1.a3 1.a6 2.b3 2.b6 3.c3 3.c6 4.d3 4.d6 5.e3 5.e6 6.f3 6.f6 g3 g6");
+        Game *game = read_game(reading);
+        game_need(game, GAME_MOVES);
+        assert_string_equal(fen_text(&game->final).text,
+                            "rnbqkbnr/7p/ppppppp1/8/8/PPPPPPP1/7P/RNBQKBNR w KQkq - 0 8");
+        assert_text_equal(game_written_san(game, 14), "g6");
+    }
+}
+
 static void describe_tags(Reading *reading, Buffer *out) {
     Game *game = read_game(reading);
     game_need(game, GAME_TAGS | GAME_MOVES | GAME_FINDINGS);
@@ -264,6 +303,10 @@ int main(void) {
                                         close_reading),
         cmocka_unit_test_setup_teardown(the_fast_path_judges_so_after_other_moves_too, open_reading,
                                         close_reading),
+        cmocka_unit_test_setup_teardown(a_word_that_only_starts_as_a_move_is_none, open_reading,
+                                        close_reading),
+        cmocka_unit_test_setup_teardown(tightly_written_moves_are_all_played, open_reading,
+                                        close_reading),
         cmocka_unit_test_setup_teardown(tags_are_read_alike_once_their_names_are_known,
                                         open_reading, close_reading),
         cmocka_unit_test_setup_teardown(the_fast_path_stops_at_a_comment_that_is_never_closed,
@@ -271,5 +314,10 @@ int main(void) {
         cmocka_unit_test_setup_teardown(annotated_games_survive_every_width_and_notation,
                                         open_reading, close_reading),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    static const char *const settings[] = {"on", "avx2", "off"};
+    int failed = 0;
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        failed += setenv("PGNQ_SIMD", settings[i], 1) != 0 ||
+                  cmocka_run_group_tests_name(settings[i], tests, NULL, NULL) != 0;
+    return failed;
 }

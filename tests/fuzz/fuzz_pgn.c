@@ -1,4 +1,4 @@
-/* Any bytes read the same in chunks as whole, and on the portable path as on the vector one. What
+/* Any bytes read the same in chunks as whole, and on the portable path as on the vector ones. What
  * `clean` writes is valid, has the same moves, and does not change when it is cleaned again. */
 #include "base/escape.h"
 #include "base/utf8.h"
@@ -76,19 +76,25 @@ static Reader *reader_with_simd(const char *setting) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Reader *vector;
+    static Reader *avx2;
     static Reader *portable;
     if (!vector) {
         vector = reader_with_simd("on");
+        avx2 = reader_with_simd("avx2");
         portable = reader_with_simd("off");
     }
     Text text = {(const char *)data, size};
     Reading whole = {0};
     Reading chunked = {0};
+    Reading narrow = {0};
     Reading again = {0};
     read_text(vector, text, &whole);
     read_in_chunks(portable, text, &chunked);
     require_same(&whole.record, &chunked.record, "chunks and the portable path find the same");
     require_same(&whole.cleaned, &chunked.cleaned, "chunks and the portable path clean the same");
+    read_text(avx2, text, &narrow);
+    require_same(&whole.record, &narrow.record, "both vector paths find the same");
+    require_same(&whole.cleaned, &narrow.cleaned, "both vector paths clean the same");
     read_text(vector, buffer_text(&whole.cleaned), &again);
     require_same(&whole.cleaned, &again.cleaned, "cleaning twice changes nothing");
     require_same(&whole.finals, &again.finals, "cleaning keeps the moves");
@@ -96,6 +102,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_require(utf8_is_valid(buffer_text(&whole.cleaned)), "cleaned games are UTF-8");
     reading_free(&whole);
     reading_free(&chunked);
+    reading_free(&narrow);
     reading_free(&again);
     return 0;
 }

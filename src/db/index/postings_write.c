@@ -156,7 +156,7 @@ static bool put_block(const PostingsWriter *writing, size_t block, ListScratch *
         return false;
     scratch->gaps = (void *)(scratch->lists + most);
     buffer_clear(&scratch->block);
-    if (writing->simd == SIMD_VECTOR)
+    if (writing->simd >= SIMD_VECTOR)
         put_lists_with_vectors(writing, scratch);
     else
         put_lists(writing, scratch);

@@ -103,7 +103,7 @@ SIMD_VECTOR_FUNCTION static void count_members_vector(size_t count, const SetCol
 }
 
 static bool has_vectors(const Batch *batch) {
-    return batch->evaluator->simd == SIMD_VECTOR;
+    return batch->evaluator->simd >= SIMD_VECTOR;
 }
 
 void column_add_moved(const Batch *batch, const SetColumn *from, Offset offset, SetColumn *out) {

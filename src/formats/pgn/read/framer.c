@@ -404,7 +404,7 @@ bool framer_run(Framer *framer, Chunk *chunk, Error *error) {
     if (!padding || !line_feeds || chunk->text.failed)
         return error_memory(error);
     memset(padding, 0, SIMD_PADDING);
-    bool framed = framer->simd == SIMD_VECTOR ? frame_with_vectors(framer, chunk)
+    bool framed = framer->simd >= SIMD_VECTOR ? frame_with_vectors(framer, chunk)
                                               : frame_portably(framer, chunk);
     return framed || error_memory(error);
 }

@@ -3,8 +3,8 @@
  * is slower. */
 #include "formats/pgn/read/quick_move.h"
 
-#include "chess/moves.h"
 #include "chess/san.h"
+#include "formats/pgn/read/quick_mailbox.h"
 #include "game/move_run.h"
 
 bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
@@ -43,35 +43,12 @@ bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
            (has_square(RANK_1 | RANK_8, san.to) ? promotes : san.promotion == EMPTY);
 }
 
-/* The squares between the first of the pieces and the move's target. */
-static inline Bitboard way_of(const QuickMove *move, Bitboard pieces) {
-    return rotate_left(move->passes[wide_square(mask_first(pieces))], move->to);
-}
-
-/* Of two pieces that could make a plain move on an empty board, the one that is not blocked. Where
- * a pin or a third piece has a say, it is left to the tolerant path. */
-static inline Bitboard unblocked_mover(const MoveRun *run, const QuickMove *move, Bitboard pieces) {
-    Bitboard second = pieces & (pieces - 1);
-    if (!second || has_several(second))
-        return 0;
-    bool first_is_clear = !(way_of(move, pieces) & move_run_occupied(run));
-    bool second_is_clear = !(way_of(move, second) & move_run_occupied(run));
-    Bitboard mover = second ^ (pieces & (0 - (Bitboard)first_is_clear));
-    return first_is_clear == second_is_clear ? 0 : mover;
-}
-
-/* Whether one piece stands on the file or rank that a move names, and one rival makes SAN name just
- * that. */
+/* Whether a move that names a file or rank has to. */
 static inline bool origin_is_standard(const MoveRun *run, Color turn, const QuickMove *move,
                                       Bitboard mover) {
-    Bitboard reach = move->lines->reach[turn][move->piece];
-    Bitboard rival = (reach & run->board->by_type[move->piece] & run->own) ^ mover;
-    if (has_several(mover) || !rival || has_several(rival))
-        return false;
-    bool share_file = file_of(first_square(mover)) == file_of(first_square(rival));
-    return share_file == (move->form == QUICK_BY_RANK) &&
-           !(way_of(move, rival) & move_run_occupied(run)) &&
-           !move_run_is_pinned(run, turn, rival, move->target);
+    Bitboard pieces = run->board->by_type[move->piece] & run->own;
+    Bitboard rival = quick_named_rival(move, mover, pieces, move_run_occupied(run));
+    return rival && !move_run_is_pinned(run, turn, rival, move->target);
 }
 
 /* Whether the mover's king is safe after a move, and the other is in check just if it says so. */
@@ -80,12 +57,9 @@ static inline bool checks_are_right(const MoveRun *run, Color turn, const QuickM
            LIKELY(move_run_in_check(run, opposite(turn)) == move->checks);
 }
 
-/* Only from the usual squares. Chess960 has others, which are left to the tolerant path. */
 static inline bool play_castling(MoveRun *run, Color turn, size_t at, const QuickMove *move) {
     RunBoard *board = run->board;
-    unsigned rank = turn == WHITE ? 0 : 7;
-    Move castling = {square_at(4, rank), square_at(move->which == CASTLING_SHORT ? 7 : 0, rank),
-                     EMPTY, MOVE_CASTLING};
+    Move castling = quick_castling(move, turn);
     Square king_to = castling_king_target(castling);
     Square rook_to = castling_rook_target(castling);
     if (!has_square(board->castling & ~board->touched, castling.to) ||
@@ -113,7 +87,7 @@ static inline bool play_with(MoveRun *run, Color turn, size_t at, const QuickMov
                              Bitboard mover, bool promotes) {
     /* A capture empties the target first. If that was empty, it is now in the way. */
     Bitboard occupied = run->own | (run->other ^ move->captured);
-    if (UNLIKELY((way_of(move, mover) | move->target) & occupied))
+    if (UNLIKELY((quick_way(move, mover) | move->target) & occupied))
         return false;
     Bitboard path = mover | move->target;
     move_run_record(
@@ -151,7 +125,8 @@ static inline bool play_move(MoveRun *run, Color turn, size_t at, const QuickMov
     if (UNLIKELY(move->form != QUICK_PLAIN))
         return play_rare_move(run, turn, at, move);
     Bitboard mover = movers_of(run, turn, move);
-    if (UNLIKELY(!mover || has_several(mover)) && !(mover = unblocked_mover(run, move, mover)))
+    if (UNLIKELY(!mover || has_several(mover)) &&
+        !(mover = quick_unblocked_mover(move, mover, move_run_occupied(run))))
         return false;
     return play_with(run, turn, at, move, mover, false);
 }
@@ -187,5 +162,9 @@ size_t quick_moves_play(Simd simd, Game *game, const QuickMove **moves, size_t c
     if (count == 0)
         return 0;
     moves[count] = &end;
+#ifdef SIMD_HAS_AVX512
+    if (simd == SIMD_AVX512)
+        return quick_mailbox_play(game, moves);
+#endif
     return simd == SIMD_VECTOR ? play_with_vectors(game, moves) : play_portably(game, moves);
 }

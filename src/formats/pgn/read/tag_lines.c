@@ -105,7 +105,7 @@ SIMD_PORTABLE_FUNCTION static void read_portably(TagNames *names, size_t offset,
 }
 
 NOT_INLINED void tag_lines_read(Simd simd, TagNames *names, size_t offset, TagLines *lines) {
-    if (simd == SIMD_VECTOR)
+    if (simd >= SIMD_VECTOR)
         read_with_vectors(names, offset, lines);
     else
         read_portably(names, offset, lines);

@@ -1,20 +1,20 @@
 #include "db/search/move_filter.h"
 
-enum { RUN_LENGTH_LIMIT = 8, RUN_CHOICE_LIMIT = 32, STEP_LIMIT = 64, DEMAND_LIMIT = 8 };
+enum { CHAIN_LENGTH_LIMIT = 8, CHAIN_CHOICE_LIMIT = 32, STEP_LIMIT = 64, DEMAND_LIMIT = 8 };
 
 /* Moves in a row, from the last one back. A step is a NODE_MOVE, or NULL for any move. */
 typedef struct MoveChain {
-    const Node *steps[RUN_LENGTH_LIMIT];
+    const Node *steps[CHAIN_LENGTH_LIMIT];
     size_t length;
 } MoveChain;
 
 /* One of these has been played. With none, nothing is known. */
 typedef struct MoveChains {
-    MoveChain items[RUN_CHOICE_LIMIT];
+    MoveChain items[CHAIN_CHOICE_LIMIT];
     size_t count;
 } MoveChains;
 
-/* A bit for each step of each run. */
+/* A bit for each step of each chain. */
 typedef struct MoveFilter {
     uint64_t steps[PIECE_TYPE_COUNT][SQUARE_COUNT]; /* that a move of this piece to here may be */
     uint64_t odd_steps;                             /* that castling or a null move may be */
@@ -24,63 +24,63 @@ typedef struct MoveFilter {
     size_t step_count;
 } MoveFilter;
 
-typedef void (*RunFinder)(const Node *node, MoveChains *runs);
+typedef void (*ChainFinder)(const Node *node, MoveChains *chains);
 
-static void find_either(const Node *node, RunFinder find, MoveChains *runs) {
-    runs->count = 0;
+static void find_either(const Node *node, ChainFinder find, MoveChains *chains) {
+    chains->count = 0;
     for (size_t i = 0; i < node->child_count; i++) {
         MoveChains more;
         find(node->children[i], &more);
-        if (more.count == 0 || runs->count + more.count > RUN_CHOICE_LIMIT) {
-            runs->count = 0;
+        if (more.count == 0 || chains->count + more.count > CHAIN_CHOICE_LIMIT) {
+            chains->count = 0;
             return;
         }
-        memcpy(runs->items + runs->count, more.items, more.count * sizeof *more.items);
-        runs->count += more.count;
+        memcpy(chains->items + chains->count, more.items, more.count * sizeof *more.items);
+        chains->count += more.count;
     }
 }
 
-/* Of conditions that must all hold, the one with the longest run tells most. */
-static void find_longest(const Node *node, RunFinder find, MoveChains *runs) {
-    runs->count = 0;
+/* Of conditions that must all hold, the one with the longest chain tells most. */
+static void find_longest(const Node *node, ChainFinder find, MoveChains *chains) {
+    chains->count = 0;
     for (size_t i = 0; i < node->child_count; i++) {
         MoveChains more;
         find(node->children[i], &more);
-        if (more.count && (!runs->count || more.items[0].length > runs->items[0].length))
-            *runs = more;
+        if (more.count && (!chains->count || more.items[0].length > chains->items[0].length))
+            *chains = more;
     }
 }
 
-/* Makes `runs` those that end one ply after one of `earlier` does. */
-static void put_before(const MoveChains *earlier, MoveChains *runs) {
-    if (earlier->count && !runs->count)
-        runs->items[runs->count++] = (MoveChain){.length = 1};
-    if (!earlier->count || runs->count * earlier->count > RUN_CHOICE_LIMIT)
+/* Makes `chains` those that end one ply after one of `earlier` does. */
+static void put_before(const MoveChains *earlier, MoveChains *chains) {
+    if (earlier->count && !chains->count)
+        chains->items[chains->count++] = (MoveChain){.length = 1};
+    if (!earlier->count || chains->count * earlier->count > CHAIN_CHOICE_LIMIT)
         return;
-    for (size_t i = runs->count * earlier->count; i-- > 0;) {
-        MoveChain run = runs->items[i % runs->count];
-        const MoveChain *before = &earlier->items[i / runs->count];
-        for (; run.length <= before->length && run.length < RUN_LENGTH_LIMIT; run.length++)
-            run.steps[run.length] = before->steps[run.length - 1];
-        runs->items[i] = run;
+    for (size_t i = chains->count * earlier->count; i-- > 0;) {
+        MoveChain chain = chains->items[i % chains->count];
+        const MoveChain *before = &earlier->items[i / chains->count];
+        for (; chain.length <= before->length && chain.length < CHAIN_LENGTH_LIMIT; chain.length++)
+            chain.steps[chain.length] = before->steps[chain.length - 1];
+        chains->items[i] = chain;
     }
-    runs->count *= earlier->count;
+    chains->count *= earlier->count;
 }
 
-/* The runs that lead to a position where the condition holds. */
-static void runs_here(const Node *node, MoveChains *runs) {
-    runs->count = 0;
+/* The chains that lead to a position where the condition holds. */
+static void chains_here(const Node *node, MoveChains *chains) {
+    chains->count = 0;
     if (node->kind == NODE_MOVE) {
-        runs->items[runs->count++] = (MoveChain){{node}, 1};
+        chains->items[chains->count++] = (MoveChain){{node}, 1};
     } else if (node->kind == NODE_OR) {
-        find_either(node, runs_here, runs);
+        find_either(node, chains_here, chains);
     } else if (node->kind == NODE_AND) {
-        find_longest(node, runs_here, runs);
+        find_longest(node, chains_here, chains);
     } else if (node->kind == NODE_NEXT) {
         MoveChains earlier;
-        runs_here(node->children[0], &earlier);
-        runs_here(node->children[1], runs);
-        put_before(&earlier, runs);
+        chains_here(node->children[0], &earlier);
+        chains_here(node->children[1], chains);
+        put_before(&earlier, chains);
     }
 }
 
@@ -88,14 +88,14 @@ static bool needs_each_child(const Node *node) {
     return node->kind == NODE_AND || node->kind == NODE_THEN || node->kind == NODE_FOR;
 }
 
-/* The runs in a game where the condition holds somewhere. */
-static void runs_somewhere(const Node *node, MoveChains *runs) {
+/* The chains in a game where the condition holds somewhere. */
+static void chains_somewhere(const Node *node, MoveChains *chains) {
     if (node->kind == NODE_OR || node->kind == NODE_EVER)
-        find_either(node, runs_somewhere, runs);
+        find_either(node, chains_somewhere, chains);
     else if (needs_each_child(node))
-        find_longest(node, runs_somewhere, runs);
+        find_longest(node, chains_somewhere, chains);
     else
-        runs_here(node, runs);
+        chains_here(node, chains);
 }
 
 static void add_step(MoveFilter *filter, const Node *step) {
@@ -116,17 +116,17 @@ static void add_demands(MoveFilter *filter, const Node *node) {
             add_demands(filter, node->children[i]);
         return;
     }
-    MoveChains runs;
-    runs_somewhere(node, &runs);
+    MoveChains chains;
+    chains_somewhere(node, &chains);
     size_t steps = filter->step_count;
-    for (size_t i = 0; i < runs.count; i++)
-        steps += runs.items[i].length;
-    if (runs.count == 0 || steps > STEP_LIMIT || filter->demand_count == DEMAND_LIMIT)
+    for (size_t i = 0; i < chains.count; i++)
+        steps += chains.items[i].length;
+    if (chains.count == 0 || steps > STEP_LIMIT || filter->demand_count == DEMAND_LIMIT)
         return;
-    for (const MoveChain *run = runs.items; run < runs.items + runs.count; run++) {
+    for (const MoveChain *chain = chains.items; chain < chains.items + chains.count; chain++) {
         filter->first_steps |= UINT64_C(1) << filter->step_count;
-        for (size_t i = run->length; i-- > 0;)
-            add_step(filter, run->steps[i]);
+        for (size_t i = chain->length; i-- > 0;)
+            add_step(filter, chain->steps[i]);
         filter->demands[filter->demand_count] |= UINT64_C(1) << (filter->step_count - 1);
     }
     filter->demand_count++;

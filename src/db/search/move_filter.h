@@ -1,5 +1,5 @@
-/* The prefilter for move(): it looks for runs of moves by their pieces and target squares, which
- * the stored codes give without a board. All runs are sought at once, as in shift-and string
+/* The prefilter for move(): it looks for chains of moves by their pieces and target squares, which
+ * the stored codes give without a board. All chains are sought at once, as in shift-and string
  * search. */
 #ifndef PGNQ_DB_SEARCH_MOVE_FILTER_H
 #define PGNQ_DB_SEARCH_MOVE_FILTER_H

@@ -1,4 +1,5 @@
 #include <sched.h>
+#include <time.h>
 
 #include "base/hash.h"
 #include "base/pipeline.h"
@@ -112,6 +113,24 @@ static void light_jobs_change_no_outcome(void **state) {
         2, "finish failed");
 }
 
+/* Long enough for any other thread to take the next job. */
+static void work_slowly_on_the_first_thread(void *context, const Ticket *ticket) {
+    Trial *trial = context;
+    if (ticket->thread != 0)
+        trial->disordered = true;
+    (void)nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+    work(context, ticket);
+}
+
+static void a_few_light_jobs_are_done_by_the_caller_alone(void **state) {
+    (void)state;
+    Trial trial = {.take_fails_at = NEVER, .finish_stops_at = 8, .stop = STEP_END, .light_jobs = JOBS};
+    PipelineStages stages = {.context = &trial, .take = take, .is_light = is_light, .work = work_slowly_on_the_first_thread, .finish = finish};
+    assert_true(pipeline_run(&stages, 7, &(Error){0}));
+    assert_int_equal(trial.finished, 8);
+    assert_false(trial.disordered);
+}
+
 static void no_thread_is_left_tied_to_some_cores(void **state) {
     (void)state;
     Trial trial = {.take_fails_at = NEVER, .fewest_cores = SIZE_MAX};
@@ -126,6 +145,7 @@ int main(void) {
         cmocka_unit_test(a_failed_take_comes_after_the_jobs_before_it),
         cmocka_unit_test(an_early_end_drops_later_jobs_and_their_faults),
         cmocka_unit_test(light_jobs_change_no_outcome),
+        cmocka_unit_test(a_few_light_jobs_are_done_by_the_caller_alone),
         cmocka_unit_test(no_thread_is_left_tied_to_some_cores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

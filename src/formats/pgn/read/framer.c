@@ -18,6 +18,15 @@ void chunk_free(Chunk *chunk) {
     *chunk = (Chunk){0};
 }
 
+size_t chunk_count_lines(const Chunk *chunk, size_t from, size_t to) {
+    size_t count = 0;
+    for (size_t at = from - from % SIMD_BLOCK; at < to; at += SIMD_BLOCK) {
+        uint64_t feeds = load_word(&chunk->line_feeds[at / SIMD_BLOCK]) & mask_prefix(to - at);
+        count += mask_count(at < from ? feeds >> (from - at) : feeds);
+    }
+    return count;
+}
+
 static bool follows_no_tag(const char *start, const char *at) {
     if (at == start || (at[-1] != '\n' && at[-1] != '\r'))
         return false;

@@ -41,7 +41,7 @@ typedef struct Chunk {
     bool is_ascii;
     FramedTag *tags;
     size_t tag_count;
-    uint64_t *line_feeds; /* for TagLines */
+    uint64_t *line_feeds; /* a bit for each byte, as store_word lays them out */
     size_t line_feed_capacity;
     size_t frame_capacity;
     size_t tag_capacity;
@@ -52,6 +52,9 @@ void chunk_free(Chunk *chunk);
 static inline Text chunk_slice(const Chunk *chunk, Span span) {
     return (Text){chunk->text.data + span.at, span.size};
 }
+
+/* The line feeds from one offset to just before another, in a chunk that has been framed. */
+size_t chunk_count_lines(const Chunk *chunk, size_t from, size_t to);
 
 /* The first place at or after `from` where a game is sure to start, whatever stands before the
  * text; or 0. It is an Event line that follows something other than a tag. */

@@ -56,10 +56,14 @@ static void load_line(Reader *reader, Game *game) {
     size_t offset = reader->frame->whole.at;
     if (offset < counter->offset)
         *counter = (LineTally){0};
+    size_t feeds = chunk_count_lines(chunk, counter->offset, offset);
     const char *at = chunk->text.data + counter->offset;
     const char *end = chunk->text.data + offset;
-    for (const char *feed; (feed = line_end(at, end)) < end; at = feed + 1)
-        *counter = (LineTally){.line = counter->line + 1};
+    if (feeds > 0) {
+        *counter = (LineTally){.line = counter->line + feeds};
+        for (at = end; at[-1] != '\n';)
+            at--;
+    }
     counter->column += column_count(text_between(at, end));
     counter->offset = offset;
     game->line = chunk->first_line + counter->line;

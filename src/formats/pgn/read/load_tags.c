@@ -95,31 +95,11 @@ static bool has_doubled_quotes(const LoadedFrame *loaded) {
     return loaded->frame.tag_count > 1;
 }
 
-/* With nothing to unescape or to pass over, one loop fills in the tags and their places. */
-static void add_plain_tags(const LoadedFrame *loaded, Game *game) {
-    const char *base = loaded->base;
-    const FramedTag *framed = loaded->tags;
-    Tag *tags = game->tags;
-    size_t count = game->tag_count = loaded->frame.tag_count;
-    for (size_t i = 0; i < count; i++) {
-        const FramedTag *tag = &framed[i];
-        game->tag_places[tag->id] = (uint16_t)(i + 1);
-        tags[i].name = (Text){base + tag->name_at, tag->name_size};
-        tags[i].value = (Text){base + tag->value.at, tag->value.size};
-        tags[i].id = tag->id;
-    }
-    game->tag_places[TAG_OTHER] = 0;
-}
-
 static void add_tags(LoadedFrame *loaded, Game *game) {
     size_t count = loaded->frame.tag_count;
     Tag *tags = game_reserve_tags(game, count);
     if (!tags)
         return;
-    if (LIKELY(!loaded->frame.has_rare_tags)) {
-        add_plain_tags(loaded, game);
-        return;
-    }
     size_t added = 0;
     bool is_doubled = count > 0 && loaded->tags[0].form != TAG_PLAIN && has_doubled_quotes(loaded);
     for (const FramedTag *tag = loaded->tags; tag < loaded->tags + count; tag++) {

@@ -101,6 +101,7 @@ bool marker_in_variation(Text movetext, const char *at, ResultMarker *marker) {
 static bool complete(Text movetext, Text word, bool is_forfeit, ResultMarker *marker) {
     const char *end = text_end(movetext);
     const char *ahead = skip_spaces(text_end(word), end);
+    /* Mostly the next game's tags follow, and then there is nothing to ask. */
     if (LIKELY(!is_forfeit && ahead < end && *ahead == '[')) {
         marker->text = word;
         marker->end = text_end(word);

@@ -53,18 +53,17 @@ static inline size_t home_of(uint64_t key) {
 /* For a word that is not in its home slot. Common words come early, and so get theirs. */
 NOT_INLINED static const QuickMove *find_move(Quick *quick, uint64_t key,
                                               const Language *language) {
-    char bytes[2 * sizeof key] = {0};
-    store_word(bytes, key);
-    const char *filler = memchr(bytes, 0xFF, sizeof key);
-    if (!filler || filler == bytes)
+    if (key == UINT64_MAX)
         return NULL;
-    Text word = text_between(bytes, filler);
     uint16_t *slot = &quick->homes[home_of(key)];
     for (size_t spare = home_of(key); *slot; spare++) {
         if (quick->moves[*slot].key == key)
             return &quick->moves[*slot];
         slot = &quick->spare_slots[spare % QUICK_MOVES];
     }
+    char bytes[2 * sizeof key] = {0};
+    store_word(bytes, key);
+    Text word = {bytes, floor_log2(~key) / 8 + 1};
     QuickMove move;
     if (quick->move_count + 1 == QUICK_MOVES || !quick_move_parse(word, language, &move))
         return NULL;
@@ -217,18 +216,21 @@ SIMD_AVX512_FUNCTION static MoveBatch gather_with_avx512(Quick *quick, Lexer *le
 }
 #endif
 
-static MoveBatch fill_batch(Quick *quick, Lexer *lexer, QuickRun *run, size_t wanted,
+static MoveBatch fill_batch(Simd simd, Quick *quick, Lexer *lexer, QuickRun *run, size_t wanted,
                             MoveBatch batch) {
 #ifdef SIMD_HAS_AVX512
-    if (quick->simd == SIMD_AVX512)
+    if (simd == SIMD_AVX512)
         return gather_with_avx512(quick, lexer, run, wanted, batch);
 #endif
-    return quick->simd == SIMD_VECTOR ? gather_with_vectors(quick, lexer, run, wanted, batch)
-                                      : gather_portably(quick, lexer, run, wanted, batch);
+    return simd == SIMD_VECTOR ? gather_with_vectors(quick, lexer, run, wanted, batch)
+                               : gather_portably(quick, lexer, run, wanted, batch);
 }
 
 void quick_play(Quick *quick, Game *game, Lexer *lexer, QuickRun *run) {
     size_t horizon = min_size(run->horizon, GAME_PLY_LIMIT - MOST_WORDS_IN_BLOCK);
+    /* What has been stopped once is mostly stopped again soon, and then listing ahead loses. */
+    bool resumes = lexer->at != lexer->start;
+    Simd gatherer = quick->simd == SIMD_AVX512 && resumes ? SIMD_VECTOR : quick->simd;
     const QuickMove *moves[QUICK_BATCH];
     for (bool is_last = false; !is_last && game->plies < horizon;) {
         uint64_t number = game->final.move_number + (uint64_t)run->number_shift;
@@ -237,7 +239,8 @@ void quick_play(Quick *quick, Game *game, Lexer *lexer, QuickRun *run) {
                            .numbers = &quick->numbers[2 * number + game->final.turn],
                            .text = game->text.data,
                            .trace = &game->trace[game->plies + 1]};
-        batch = fill_batch(quick, lexer, run, min_size(horizon - game->plies, MOST_WANTED), batch);
+        batch = fill_batch(gatherer, quick, lexer, run,
+                           min_size(horizon - game->plies, MOST_WANTED), batch);
         size_t played = quick_moves_play(quick->simd, game, moves, batch.count);
         if (played < batch.count) {
             lexer->at = batch.text + source_offset(batch.trace[played].source);

@@ -46,8 +46,13 @@ static void try_game(EditTrial *trial, Game *game) {
                      "a game gains nothing from itself");
     fuzz_require(tag_edits_apply(&trial->edits, &trial->editor, game, &(Error){0}), "it is edited");
     /* Wrecked tags keep their text, and may be read in another way once their neighbours change. */
-    if (!game->valid || (game->findings.seen & finding_bit(FINDING_NONSTANDARD_TAG)))
+    if (!game->valid || (game->findings.seen & finding_bit(FINDING_NONSTANDARD_TAG))) {
+        buffer_clear(&trial->text);
+        game_write_original(game, &trial->text);
+        fuzz_require(text_find(buffer_text(&trial->text), "\"A \\\"B\\\"\"]") != NULL,
+                     "the new tag is written");
         return;
+    }
     Game *edited = read_again(trial, game);
     fuzz_require(text_is(game_tag_value(edited, TAG_WHITE), "A \"B\"") &&
                      tag_value_is_missing(game_tag_value(edited, TAG_SITE)),

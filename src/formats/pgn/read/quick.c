@@ -192,8 +192,7 @@ SIMD_AVX512_INLINE size_t list_words(const char *block, size_t offset, BlockWord
     return count + mask_count(words.starts);
 }
 
-/* As gather, but it lists the words of several blocks before it takes any. That is a fifth quicker.
- */
+/* As gather, and a fifth quicker: it lists the words of several blocks before it takes any. */
 SIMD_AVX512_FUNCTION static MoveBatch gather_with_avx512(Quick *quick, Lexer *lexer, QuickRun *run,
                                                          size_t wanted, MoveBatch batch) {
     WordList list;

@@ -1,5 +1,5 @@
 /* The twin of quick_move.c's loop, with the whole board in one register (chess/mailbox.h) in place
- * of bitboards. That makes `check` an eighth faster. */
+ * of bitboards. That makes `check` a tenth faster. */
 #include "formats/pgn/read/quick_mailbox.h"
 
 #include "chess/mailbox.h"

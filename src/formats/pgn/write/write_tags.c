@@ -283,9 +283,9 @@ void game_retag_text(Game *game, size_t old_count) {
         written = result_of_forfeit(marker);
     if (marker.size > 0 && written != game->marker && marker.data >= rest) {
         buffer_add_text(&text, text_between(rest, marker.data));
-        /* A star that stood free would be a result itself. */
+        /* A star or a "½" that stood free would be a result itself. */
         const char *last = text.size > 0 ? &text.data[text.size - 1] : " ";
-        buffer_add(&text, is_space(*last) || *last == '*' ? "" : " ");
+        buffer_add(&text, is_space(*last) || *last == '*' || (uint8_t)*last >= 0x80 ? "" : " ");
         buffer_add(&text, result_text(game->marker));
         rest = text_end(marker);
     }

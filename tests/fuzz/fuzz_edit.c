@@ -36,9 +36,8 @@ static size_t count_remarks_and_moves(const Game *game) {
 static void try_game(EditTrial *trial, Game *game) {
     game_need(game, GAME_CONTENT | GAME_FINDINGS);
     Game *copy = read_again(trial, game);
-    /* Games are framed before Windows-1252 becomes UTF-8, where an odd tag name or a semicolon may
-     * be taken otherwise. */
-    if (game->valid && game->was_recoded && (!copy || !copy->valid))
+    /* Where a game ends is found before Windows-1252 becomes UTF-8, and may then be elsewhere. */
+    if (game->was_recoded && (!copy || copy->text.size < game->text.size))
         return;
     if (game->valid && copy->valid && game->plies > 0)
         fuzz_require(copies_compare(&trial->merger, game, copy).kinship == KIN_PLAIN &&

@@ -1,6 +1,5 @@
 #include "formats/pgn/read/load_tags.h"
 
-#include "base/simd.h"
 #include "base/utf8.h"
 
 /* Converts the text piece by piece, so that each span can be moved as it goes by. */
@@ -50,30 +49,43 @@ static Span convert_span(Conversion *conversion, Span span) {
     return (Span){at, convert_until(conversion, span.at + span.size) - at};
 }
 
-static bool convert(LoadedFrame *loaded) {
+/* Converting can bring out a quote, a space or a glyph. So that the game reads as it will once it
+ * has been written, the new text's own frame counts, as long as that is one game too. */
+static void take_new_frame(LoadedFrame *loaded) {
+    const Chunk *chunk = &loaded->converted;
+    if (chunk->game_count != 1 || chunk->frames[0].whole.size != loaded->frame.whole.size)
+        return;
+    Frame frame = chunk->frames[0];
+    frame.is_cut_off = loaded->frame.is_cut_off;
+    frame.is_too_long = loaded->frame.is_too_long;
+    loaded->frame = frame;
+    loaded->tags = chunk->tags;
+}
+
+static bool convert(LoadedFrame *loaded, Framer *framer, Error *error) {
     Frame *frame = &loaded->frame;
-    Conversion conversion = {loaded->base, frame->whole.at, &loaded->converted, SIZE_MAX};
-    buffer_clear(&loaded->converted);
+    Buffer *text = &loaded->converted.text;
+    Conversion conversion = {loaded->base, frame->whole.at, text, SIZE_MAX};
+    buffer_clear(text);
     for (size_t i = 0; i < frame->tag_count; i++) {
         FramedTag tag = loaded->tags[i];
         Span name = convert_span(&conversion, (Span){tag.name_at, tag.name_size});
         tag.name_at = name.at;
         /* Converting can lengthen a name, or bring out a quote or a space in it. */
-        tag.name_size =
-            (uint16_t)tag_name_size(text_skip(buffer_text(&loaded->converted), name.at));
+        tag.name_size = (uint16_t)tag_name_size(text_skip(buffer_text(text), name.at));
         tag.value = convert_span(&conversion, tag.value);
         loaded->converted_tags[i] = tag;
     }
     frame->movetext = convert_span(&conversion, frame->movetext);
     frame->marker = convert_span(&conversion, frame->marker);
     frame->whole = (Span){0, convert_until(&conversion, frame->whole.at + frame->whole.size)};
-    buffer_add_repeated(&loaded->converted, '\0', SIMD_PADDING);
-    if (loaded->converted.failed)
+    if (!framer_run(framer, &loaded->converted, error))
         return false;
     loaded->tags = loaded->converted_tags;
-    loaded->base = loaded->converted.data;
-    assert(conversion.first < loaded->converted.size);
+    loaded->base = text->data;
+    assert(conversion.first < text->size);
     loaded->first_converted = loaded->base + conversion.first;
+    take_new_frame(loaded);
     return true;
 }
 
@@ -118,16 +130,16 @@ static void add_tags(LoadedFrame *loaded, Game *game) {
     game_place_tags(game, added);
 }
 
-void load_tags(LoadedFrame *loaded, const Chunk *chunk, const Frame *frame, Game *game) {
+void load_tags(LoadedFrame *loaded, Framer *framer, const Chunk *chunk, const Frame *frame,
+               Game *game) {
     loaded->base = chunk->text.data;
     loaded->frame = *frame;
     loaded->tags = chunk->tags + frame->first_tag;
     loaded->first_converted = NULL;
     loaded->has_odd_tags = false;
-    if (!chunk->is_ascii && !utf8_is_valid(chunk_slice(chunk, frame->whole)) && !convert(loaded)) {
-        (void)error_memory(&game->failure);
+    if (!chunk->is_ascii && !utf8_is_valid(chunk_slice(chunk, frame->whole)) &&
+        !convert(loaded, framer, &game->failure))
         loaded->frame = (Frame){.result = RESULT_ABSENT};
-    }
     game->was_recoded = loaded->first_converted != NULL;
     game->text = loaded_slice(loaded, loaded->frame.whole);
     game->marker_text = loaded_slice(loaded, loaded->frame.marker);

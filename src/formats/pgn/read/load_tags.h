@@ -14,12 +14,13 @@ typedef struct LoadedFrame {
     const char *first_converted; /* the first character that was not UTF-8, or NULL */
     bool has_odd_tags;           /* one is unclosed, not standard, or filler */
 
-    Buffer converted; /* the text and tags of a game that was not all UTF-8 */
-    FramedTag converted_tags[GAME_TAG_LIMIT];
+    Chunk converted;                          /* a game that was not all UTF-8 */
+    FramedTag converted_tags[GAME_TAG_LIMIT]; /* its tags as they were first framed */
 } LoadedFrame;
 
 /* Sets the game's text, tags and result. */
-void load_tags(LoadedFrame *loaded, const Chunk *chunk, const Frame *frame, Game *game);
+void load_tags(LoadedFrame *loaded, Framer *framer, const Chunk *chunk, const Frame *frame,
+               Game *game);
 
 static inline Text loaded_slice(const LoadedFrame *loaded, Span span) {
     return (Text){loaded->base + span.at, span.size};

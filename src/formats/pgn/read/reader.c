@@ -45,7 +45,7 @@ void reader_free(Reader *reader) {
     if (!reader)
         return;
     replay_free(&reader->replay);
-    buffer_free(&reader->loaded.converted);
+    chunk_free(&reader->loaded.converted);
     chunk_free(&reader->own_chunk);
     free(reader);
 }
@@ -179,7 +179,7 @@ static void replace_lost_text(Reader *reader, Game *game) {
 static void load(void *source, Game *game, GameParts parts, size_t plies) {
     Reader *reader = source;
     if (!(game->loaded & GAME_TAGS)) {
-        load_tags(&reader->loaded, reader->chunk, reader->frame, game);
+        load_tags(&reader->loaded, &reader->framer, reader->chunk, reader->frame, game);
         game->loaded |= GAME_TAGS;
     }
     if (parts & GAME_LINE)

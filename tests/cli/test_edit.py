@@ -41,6 +41,10 @@ class Edit(CliTest):
                          '{a}\n\n[Event "E"]  {b} [Round  "1\\"" ]\n[White "W"]\ne4 {[Site "no"]} *\n\n'
                          '[White "W"]\n\nd4 *\n\n')
 
+    def test_text_between_games_becomes_utf8_as_the_games_do(self):
+        text = 'Blÿdorp café\n\n[Event "café"]\n\n1. e4 *\n\n'
+        self.assertEqual(self.edit(text.encode("cp1252"), "--set", "Event=Thé"), text.replace('"café"', '"Thé"'))
+
     def test_a_broken_tag_stays_as_it_is(self):
         text = '[Event "E"]\n[Round]\n[Site "S"]\n\n1. e4 *\n\n'
         self.assertEqual(self.edit(text, "--set", "Site=T"), text.replace('"S"', '"T"'))

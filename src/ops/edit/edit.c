@@ -1,5 +1,6 @@
 #include "ops/edit/edit.h"
 
+#include "base/utf8.h"
 #include "formats/pgn/write/writer.h"
 #include "query/query.h"
 
@@ -85,12 +86,16 @@ static bool pass_stray_text(const Visit *visit, Error *error) {
     if (game->text.size == 0)
         return true;
     Buffer text = {0};
+    Buffer utf8 = {0}; /* as the games are, and as the GameSink needs it */
     game_write_text(game, &text);
-    EditRecord record = {.text_size = text.size};
+    utf8_add_mended(&utf8, buffer_text(&text));
+    EditRecord record = {.text_size = utf8.size};
     buffer_add_bytes(visit->out, &record, sizeof record);
-    buffer_add_text(visit->out, buffer_text(&text));
-    bool done = buffer_check(&text, error) && buffer_check(visit->out, error);
+    buffer_add_text(visit->out, buffer_text(&utf8));
+    bool done =
+        buffer_check(&text, error) && buffer_check(&utf8, error) && buffer_check(visit->out, error);
     buffer_free(&text);
+    buffer_free(&utf8);
     return done;
 }
 

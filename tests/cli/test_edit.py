@@ -45,6 +45,10 @@ class Edit(CliTest):
         text = 'Blÿdorp café\n\n[Event "café"]\n\n1. e4 *\n\n'
         self.assertEqual(self.edit(text.encode("cp1252"), "--set", "Event=Thé"), text.replace('"café"', '"Thé"'))
 
+    def test_removing_a_tag_does_not_split_the_game(self):
+        text = '[Event "E"]\n[Site "a"]\n\n[Round "1"]\n[Site "b"]\n\n1. e4 *\n\n'
+        self.assertEqual(self.edit(text, "--unset", "Round"), text.replace('\n[Round "1"]\n', ""))
+
     def test_a_broken_tag_stays_as_it_is(self):
         text = '[Event "E"]\n[Round]\n[Site "S"]\n\n1. e4 *\n\n'
         self.assertEqual(self.edit(text, "--set", "Site=T"), text.replace('"S"', '"T"'))

@@ -240,6 +240,19 @@ static bool has_value(WrittenTag written, Text value, Buffer *scratch) {
             text_equal(text_between(room, tag_unescape(room, written.value, written.form)), value));
 }
 
+/* For what stands before a tag that goes. A blank line would then stand before the next tag, and
+ * start a new game if that is a repeated one. */
+static void add_without_blank_lines(Text gap, Buffer *out) {
+    while (gap.size > 0) {
+        Text line = text_between(gap.data, line_end(gap.data, text_end(gap)));
+        bool ends = line.size < gap.size;
+        bool starts = out->size > 0 && out->data[out->size - 1] == '\n';
+        if (!starts || !ends || skip_blanks(line.data, text_end(line)) < text_end(line))
+            buffer_add_bytes(out, line.data, line.size + ends);
+        gap = text_skip(gap, line.size + ends);
+    }
+}
+
 /* Tags keep their order in a Game, and new ones come last. Returns the end of the tags in the text.
  */
 static const char *write_changed_tags(const Game *game, size_t old_count, Buffer *out) {
@@ -250,9 +263,12 @@ static const char *write_changed_tags(const Game *game, size_t old_count, Buffer
     for (const char *at; (at = next_tag(done, end, old_count > 0)); old_count -= old_count > 0) {
         WrittenTag written = tag_parse(at, end);
         const char *line_over = skip_blanks(written.end, end);
-        buffer_add_text(out, text_between(done, at));
-        done = line_over < end && *line_over == '\n' ? line_over + 1 : written.end;
         bool stays = tag < last && text_equal_nocase(tag->name, written.name);
+        if (stays)
+            buffer_add_text(out, text_between(done, at));
+        else
+            add_without_blank_lines(text_between(done, at), out);
+        done = line_over < end && *line_over == '\n' ? line_over + 1 : written.end;
         if (stays ? has_value(written, tag->value, out) : !is_tag_name(written.name))
             buffer_add_text(out, text_between(at, done));
         else if (stays)

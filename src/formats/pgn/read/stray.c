@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "formats/pgn/read/layout.h"
 #include "formats/pgn/syntax.h"
+#include "game/result.h"
 #include "io/format.h"
 
 /* How far to look for a game's first moves, so that the search stays linear. */
@@ -25,7 +26,9 @@ static bool is_real_move(Token token) {
 
 /* A short word around a square, such as a move with a slip in it or with foreign letters. */
 static bool resembles_move(Token token) {
-    if (token.kind != TOKEN_UNREADABLE || token.text.size > LONGEST_SLIP)
+    Result result;
+    if (token.kind != TOKEN_UNREADABLE || token.text.size > LONGEST_SLIP ||
+        result_scan(token.text, &result) > 0)
         return false;
     for (size_t i = 1; i < token.text.size; i++)
         if (is_digit(token.text.data[i]) && is_letter(token.text.data[i - 1]))

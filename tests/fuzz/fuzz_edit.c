@@ -33,10 +33,15 @@ static size_t count_remarks_and_moves(const Game *game) {
     return count;
 }
 
-/* Whether a semicolon starts a comment is judged by the rest of its line, even past the marker. */
+/* Whether a semicolon starts a comment is judged by the rest of its line and by the next one. On a
+ * game's last line, that takes in text that is not the game's. So may the stars that close those
+ * with which a game starts. */
 static bool depends_on_what_follows(Game *game) {
     game_need(game, GAME_TAGS);
-    return text_find(game->text, ";") && text_ends_with(game->text, "*");
+    const char *at = text_end(game->text);
+    while (at > game->text.data && at[-1] != '\n' && at[-1] != ';')
+        at--;
+    return (at > game->text.data && at[-1] == ';') || text_starts_with(game->text, "*");
 }
 
 static void try_game(EditTrial *trial, Game *game) {

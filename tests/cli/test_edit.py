@@ -49,6 +49,10 @@ class Edit(CliTest):
         text = '[Event "E"]\n[Site "a"]\n\n[Round "1"]\n[Site "b"]\n\n1. e4 *\n\n'
         self.assertEqual(self.edit(text, "--unset", "Round"), text.replace('\n[Round "1"]\n', ""))
 
+    def test_a_new_result_keeps_the_mark_of_a_forfeit(self):
+        text = '[Result "1-0"]\n\n1-0 ff\n\n'
+        self.assertEqual(self.edit(text, "--set", "Result=0-1"), text.replace("1-0", "0-1"))
+
     def test_a_broken_tag_stays_as_it_is(self):
         text = '[Event "E"]\n[Round]\n[Site "S"]\n\n1. e4 *\n\n'
         self.assertEqual(self.edit(text, "--set", "Site=T"), text.replace('"S"', '"T"'))

@@ -303,6 +303,7 @@ void game_retag_text(Game *game, size_t old_count) {
         const char *last = text.size > 0 ? &text.data[text.size - 1] : " ";
         buffer_add(&text, is_space(*last) || *last == '*' || (uint8_t)*last >= 0x80 ? "" : " ");
         buffer_add(&text, result_text(game->marker));
+        buffer_add(&text, text_ends_with(marker, "ff") ? " ff" : ""); /* it is still a forfeit */
         rest = text_end(marker);
     }
     buffer_add_text(&text, text_between(rest, text_end(game->text)));

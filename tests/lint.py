@@ -24,8 +24,9 @@ CPPCHECK = [
     "-Isrc",
     "-Iinclude",
 ]
-# Debian's ESLint finds its modules under any Node.js only if it is told where they are.
-ESLINT = ["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--config", ".eslintrc.json"]
+# Debian's ESLint finds its modules under any Node.js only if it is told where they are. Its
+# default format needs a package that it only recommends.
+ESLINT = ["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--format=unix", "--config", ".eslintrc.json"]
 TSC = ["tsc", "--allowJs", "--checkJs", "--noEmit", "--strict", "--target", "es2020"]
 Command = list[str]
 

@@ -124,8 +124,13 @@ static void work_slowly_on_the_first_thread(void *context, const Ticket *ticket)
 
 static void a_few_light_jobs_are_done_by_the_caller_alone(void **state) {
     (void)state;
-    Trial trial = {.take_fails_at = NEVER, .finish_stops_at = 8, .stop = STEP_END, .light_jobs = JOBS};
-    PipelineStages stages = {.context = &trial, .take = take, .is_light = is_light, .work = work_slowly_on_the_first_thread, .finish = finish};
+    Trial trial = {
+        .take_fails_at = NEVER, .finish_stops_at = 8, .stop = STEP_END, .light_jobs = JOBS};
+    PipelineStages stages = {.context = &trial,
+                             .take = take,
+                             .is_light = is_light,
+                             .work = work_slowly_on_the_first_thread,
+                             .finish = finish};
     assert_true(pipeline_run(&stages, 7, &(Error){0}));
     assert_int_equal(trial.finished, 8);
     assert_false(trial.disordered);

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/simd_mask.h"
+#include "formats/pgn/read/quick_mailbox.h"
 
 /* Blocks overlap, so that a short word ends in the block where it starts. */
 enum { STRIDE = SIMD_BLOCK - 8 };
@@ -225,6 +226,17 @@ static MoveBatch fill_batch(Simd simd, Quick *quick, Lexer *lexer, QuickRun *run
                                : gather_portably(quick, lexer, run, wanted, batch);
 }
 
+/* Returns how many of its moves were played. */
+static size_t play_batch(Simd simd, Game *game, const MoveBatch *batch) {
+    static const QuickMove end = {.form = QUICK_END};
+    batch->moves[batch->count] = &end;
+#ifdef SIMD_HAS_AVX512
+    if (simd == SIMD_AVX512)
+        return quick_mailbox_play(game, batch->moves);
+#endif
+    return quick_moves_play(simd, game, batch->moves);
+}
+
 void quick_play(Quick *quick, Game *game, Lexer *lexer, QuickRun *run) {
     size_t horizon = min_size(run->horizon, GAME_PLY_LIMIT - MOST_WORDS_IN_BLOCK);
     /* What has been stopped once is mostly stopped again soon, and then listing ahead loses. */
@@ -240,7 +252,7 @@ void quick_play(Quick *quick, Game *game, Lexer *lexer, QuickRun *run) {
                            .trace = &game->trace[game->plies + 1]};
         batch = fill_batch(gatherer, quick, lexer, run,
                            min_size(horizon - game->plies, MOST_WANTED), batch);
-        size_t played = quick_moves_play(quick->simd, game, moves, batch.count);
+        size_t played = batch.count > 0 ? play_batch(quick->simd, game, &batch) : 0;
         if (played < batch.count) {
             lexer->at = batch.text + source_offset(batch.trace[played].source);
             return;

@@ -4,7 +4,7 @@
 
 #include "formats/pgn/read/quick_move.h"
 
-/* A QUICK_END follows the moves. It is defined only with SIMD_HAS_AVX512. */
+/* It is defined only with SIMD_HAS_AVX512. */
 size_t quick_mailbox_play(Game *game, const QuickMove *const *moves);
 
 #endif

@@ -4,7 +4,6 @@
 #include "formats/pgn/read/quick_move.h"
 
 #include "chess/san.h"
-#include "formats/pgn/read/quick_mailbox.h"
 #include "game/move_run.h"
 
 bool quick_move_parse(Text word, const Language *language, QuickMove *move) {
@@ -157,14 +156,6 @@ SIMD_PORTABLE_FUNCTION static size_t play_portably(Game *game, const QuickMove *
     return play_moves(SIMD_PORTABLE, game, moves);
 }
 
-size_t quick_moves_play(Simd simd, Game *game, const QuickMove **moves, size_t count) {
-    static const QuickMove end = {.form = QUICK_END};
-    if (count == 0)
-        return 0;
-    moves[count] = &end;
-#ifdef SIMD_HAS_AVX512
-    if (simd == SIMD_AVX512)
-        return quick_mailbox_play(game, moves);
-#endif
-    return simd == SIMD_VECTOR ? play_with_vectors(game, moves) : play_portably(game, moves);
+size_t quick_moves_play(Simd simd, Game *game, const QuickMove *const *moves) {
+    return simd >= SIMD_VECTOR ? play_with_vectors(game, moves) : play_portably(game, moves);
 }

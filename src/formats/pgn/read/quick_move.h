@@ -76,8 +76,8 @@ static inline Bitboard quick_named_rival(const QuickMove *move, Bitboard mover, 
 }
 
 /* Plays the moves on the main line for as long as each is legal and is written exactly as SAN
- * writes it, and returns how many that was. It leaves the sources in the trace alone. `moves` has
- * room for one more, and the game for them all. */
-size_t quick_moves_play(Simd simd, Game *game, const QuickMove **moves, size_t count);
+ * writes it, and returns how many that was. It leaves the sources in the trace alone. A QUICK_END
+ * follows the moves, and the game has room for them all. */
+size_t quick_moves_play(Simd simd, Game *game, const QuickMove *const *moves);
 
 #endif

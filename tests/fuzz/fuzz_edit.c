@@ -55,8 +55,9 @@ static void try_game(EditTrial *trial, Game *game) {
         fuzz_require(copies_compare(&trial->merger, game, copy).kinship == KIN_PLAIN &&
                          !copies_merge(&trial->merger, game, copy),
                      "a game gains nothing from itself");
-    /* The marker's "ff" is a remark only where the tag does not have it too. */
-    bool tags_forfeit = text_ends_with(game_tag_value(game, TAG_RESULT), "ff");
+    /* The marker's "ff" becomes a remark once the tag no longer has it too. */
+    bool gains_remark = text_ends_with(game_tag_value(game, TAG_RESULT), "ff") &&
+                        text_ends_with(game->marker_text, "ff");
     bool was_so = text_is(game_tag_value(game, TAG_WHITE), "A \"B\"");
     fuzz_require(tag_edits_apply(&trial->edits, &trial->editor, game, &(Error){0}), "it is edited");
     /* Wrecked tags keep their text, and may be read in another way once their neighbours change. */
@@ -71,13 +72,13 @@ static void try_game(EditTrial *trial, Game *game) {
     fuzz_require(text_is(game_tag_value(edited, TAG_WHITE), "A \"B\"") &&
                      tag_value_is_missing(game_tag_value(edited, TAG_SITE)),
                  "the tags have changed");
-    fuzz_require(
-        edited->valid && edited->plies == game->plies &&
-            (count_remarks_and_moves(edited) == count_remarks_and_moves(game) || tags_forfeit) &&
-            edited->result == RESULT_BLACK &&
-            (!game_tag(game, TAG_ECO) ||
-             text_equal(game_tag_value(edited, TAG_ECO), game_tag_value(game, TAG_ECO))),
-        "the rest has not");
+    fuzz_require(edited->valid && edited->plies == game->plies &&
+                     count_remarks_and_moves(edited) ==
+                         count_remarks_and_moves(game) + gains_remark &&
+                     edited->result == RESULT_BLACK &&
+                     (!game_tag(game, TAG_ECO) ||
+                      text_equal(game_tag_value(edited, TAG_ECO), game_tag_value(game, TAG_ECO))),
+                 "the rest has not");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

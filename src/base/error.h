@@ -30,16 +30,14 @@ static inline bool error_raised(void) {
 }
 
 /* These fill `error` and are false, so a failure reads `return error_set(...)`. They are macros so
- * that compilers and analysers see the false. */
+ * that compilers and analysers see the false. Where GCC does not, it may take all that follows a
+ * check for cold code. */
 #define error_set(error, kind, ...) (error_format(error, kind, 0, __VA_ARGS__), error_raised())
 /* Adds ": " and the text for `errno_value`. ENOMEM and EPIPE bring their own kinds. */
 #define error_system(error, kind, errno_value, ...)                                                \
     (error_format(error, kind, errno_value, __VA_ARGS__), error_raised())
 /* Puts a place and ": " before the message that is there. */
 #define error_prefix(error, ...) (error_format_prefix(error, __VA_ARGS__), error_raised())
-
-static inline bool error_memory(Error *error) {
-    return error_set(error, ERROR_MEMORY, "out of memory");
-}
+#define error_memory(error) error_set(error, ERROR_MEMORY, "out of memory")
 
 #endif

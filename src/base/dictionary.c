@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "base/hash.h"
 
+enum { PREFETCHED_KEYS = 64 };
+
 /* Never stored, so it can be quicker than hash_text: most keys are short, and take no loop. */
 static inline uint64_t hash_key(Text key) {
     uint64_t hash = key.size * HASH_GOLDEN;
@@ -12,12 +14,17 @@ static inline uint64_t hash_key(Text key) {
         hash = (hash + load_word(key.data) + (hash >> 32)) * HASH_GOLDEN;
     ShortText rest = short_text_of(key);
     hash = (hash + rest.first) * HASH_GOLDEN;
-    return hash_mix((hash ^ hash >> 32) + rest.last) >> 32;
+    return ((hash ^ hash >> 32) + rest.last) * HASH_GOLDEN >> 32;
+}
+
+/* Where the search for a key starts. Only the top bits of its hash rest on all of it. */
+static inline size_t home_slot(uint64_t hash, size_t slot_count) {
+    return (size_t)(hash * slot_count >> 32);
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
 static inline uint64_t *slot_for(const Dictionary *dictionary, Text key, uint64_t hash) {
-    for (size_t at = hash;; at++) {
+    for (size_t at = home_slot(hash, dictionary->slot_count);; at++) {
         uint64_t *slot = &dictionary->slots[at & (dictionary->slot_count - 1)];
         if (*slot == 0 ||
             (*slot >> 32 == hash && keys_equal(dictionary->keys[(uint32_t)*slot - 1], key)))
@@ -33,7 +40,7 @@ static bool double_slots(Dictionary *dictionary) {
     for (size_t i = 0; i < dictionary->slot_count; i++) {
         if (dictionary->slots[i] == 0)
             continue;
-        size_t at = dictionary->slots[i] >> 32;
+        size_t at = home_slot(dictionary->slots[i] >> 32, count);
         while (slots[at & (count - 1)])
             at++;
         slots[at & (count - 1)] = dictionary->slots[i];
@@ -51,8 +58,7 @@ bool dictionary_find(const Dictionary *dictionary, Text key, size_t *number) {
     return slot != 0;
 }
 
-bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
-    uint64_t hash = hash_key(key);
+static inline bool add_hashed(Dictionary *dictionary, Text key, uint64_t hash, size_t *number) {
     if (2 * dictionary->count >= dictionary->slot_count && !double_slots(dictionary))
         return false;
     uint64_t *slot = slot_for(dictionary, key, hash);
@@ -69,6 +75,45 @@ bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
         *slot = hash << 32 | dictionary->count;
     }
     *number = (uint32_t)*slot - 1;
+    return true;
+}
+
+bool dictionary_add(Dictionary *dictionary, Text key, size_t *number) {
+    return add_hashed(dictionary, key, hash_key(key), number);
+}
+
+/* A look-up goes from a slot to a Text to its bytes. Each step is asked for with all the keys
+ * before the next is taken with any, so that their cache misses overlap. */
+static void hash_and_prefetch(const Dictionary *dictionary, const Text *keys, size_t count,
+                              size_t *hashes) {
+    const uint64_t *slots = dictionary->slots;
+    size_t slot_count = dictionary->slot_count;
+    const Text *likely[PREFETCHED_KEYS];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_key(keys[i]);
+        __builtin_prefetch(&slots[home_slot(hashes[i], slot_count)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t home = home_slot(hashes[i], slot_count);
+        uint64_t slot = slots[(home + (slots[home] >> 32 != hashes[i])) & (slot_count - 1)];
+        likely[i] = &dictionary->keys[(uint32_t)slot - (slot != 0)];
+        __builtin_prefetch(likely[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(likely[i]->data);
+}
+
+bool dictionary_add_all(Dictionary *dictionary, const Text *keys, size_t count, size_t *numbers) {
+    /* Prefetching needs a table to look at. */
+    if (count > 0 && dictionary->count == 0 && !dictionary_add(dictionary, keys[0], numbers))
+        return false;
+    for (size_t start = 0; start < count; start += PREFETCHED_KEYS) {
+        size_t end = min_size(start + PREFETCHED_KEYS, count);
+        hash_and_prefetch(dictionary, keys + start, end - start, numbers + start);
+        for (size_t i = start; i < end; i++)
+            if (!add_hashed(dictionary, keys[i], numbers[i], &numbers[i]))
+                return false;
+    }
     return true;
 }
 

@@ -94,6 +94,29 @@ static void a_dictionary_numbers_keys_in_the_order_seen(void **state) {
     dictionary_free(&dictionary);
 }
 
+static void keys_added_together_are_numbered_as_one_by_one(void **state) {
+    (void)state;
+    enum { MOST = 300 };
+    static const char letters[] = "the quick brown fox jumps over the lazy dog, and over again";
+    Random random = {1};
+    Dictionary together = {0};
+    Dictionary singly = {0};
+    for (size_t count = 0; count < MOST; count += 13) {
+        Text keys[MOST];
+        size_t numbers[MOST];
+        for (size_t i = 0; i < count; i++)
+            keys[i] = (Text){letters + random_below(&random, 25), random_below(&random, 30)};
+        assert_true(dictionary_add_all(&together, keys, count, numbers));
+        for (size_t i = 0, number = 0; i < count; i++) {
+            assert_true(dictionary_add(&singly, keys[i], &number));
+            assert_int_equal(numbers[i], number);
+        }
+        assert_int_equal(together.count, singly.count);
+    }
+    dictionary_free(&together);
+    dictionary_free(&singly);
+}
+
 static void keys_are_equal_as_texts_are(void **state) {
     (void)state;
     char bytes[400];
@@ -125,6 +148,7 @@ int main(void) {
         cmocka_unit_test(an_array_keeps_its_items_and_refuses_an_overflow),
         cmocka_unit_test(an_arena_gives_aligned_zeros_after_reuse),
         cmocka_unit_test(a_dictionary_numbers_keys_in_the_order_seen),
+        cmocka_unit_test(keys_added_together_are_numbered_as_one_by_one),
         cmocka_unit_test(keys_are_equal_as_texts_are),
         cmocka_unit_test(an_error_names_the_place_and_the_cause),
     };

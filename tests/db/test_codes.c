@@ -32,11 +32,18 @@ static size_t play_randomly(Random *random, Position position, Move *moves) {
     return count;
 }
 
+static void set_out(KeyBoard *board, const KeyTables *tables, const Position *position) {
+    for (Color color = WHITE; color <= BLACK; color++)
+        for (unsigned square = 0; square < SQUARE_COUNT; square++)
+            if (color == WHITE || has_square(position->by_color[BLACK], (Square)square))
+                board->pieces[square] = &tables->pieces[color][position->types[square]];
+}
+
 static void assert_board_follows(Text codes, Position position, const Move *moves) {
     static KeyTables tables;
     key_tables_fill(&tables);
     KeyBoard board = {.slots = slots_of(&position)};
-    memcpy(board.types, position.types, sizeof board.types);
+    set_out(&board, &tables, &position);
     KeyReplay replay = {cursor_of(codes), position_keys(&position),
                         material_code_key(material_code_of(&position)), position.turn};
     for (bool is_known = material_code_of(&position) != MATERIAL_CODE_UNKNOWN;
@@ -44,7 +51,9 @@ static void assert_board_follows(Text codes, Position position, const Move *move
         assert_int_equal(key_board_play(&board, &tables, &replay, position.turn).move,
                          move_to_wide(*moves));
         position_play(&position, *moves);
-        assert_memory_equal(board.types, position.types, sizeof board.types);
+        KeyBoard expected;
+        set_out(&expected, &tables, &position);
+        assert_memory_equal(board.pieces, expected.pieces, sizeof board.pieces);
         assert_true(replay.keys == position_keys(&position));
         is_known &= material_code_of(&position) != MATERIAL_CODE_UNKNOWN;
         assert_true(!is_known || replay.material == material_code_key(material_code_of(&position)));

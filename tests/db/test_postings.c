@@ -35,8 +35,8 @@ static PostingRuns make_runs(const PostingsPlan *plan, PostingRun **items) {
                     plan->whole_keys ? keys_of[game][i] : key_with_reach(keys_of[game][i], i + 1);
             keys.ends[keys.games++] = (uint32_t)keys.count;
         }
-        items[runs.count] = malloc(posting_run_size(&keys));
-        posting_run_fill(items[runs.count++], &keys);
+        assert_true(posting_runs_put(runs, runs.count, &keys));
+        runs.count++;
     }
     return runs;
 }
@@ -79,7 +79,7 @@ static void write_and_read(PostingsPlan plan) {
     plan.common = COMMON;
     plan.threads = 3;
     deal_keys(plan.games);
-    PostingRun *items[RUNS];
+    PostingRun *items[RUNS] = {0};
     PostingRuns runs = make_runs(&plan, items);
     Temporary *file = temporary_create(NULL, &error);
     SegmentWriter writer = {.store = store_create(file, &error)};
@@ -107,8 +107,7 @@ static void write_and_read(PostingsPlan plan) {
     free(common.reach);
     store_close(writer.store);
     temporary_remove(file);
-    for (size_t i = 0; i < runs.count; i++)
-        free(items[i]);
+    posting_runs_empty(runs);
 }
 
 static void lists_hold_the_bundles_of_their_keys(void **state) {

@@ -22,6 +22,8 @@ MoveRule move_rules[COLOR_COUNT][256];
 /* The way back: by man, and by the step as 8 * ranks + files. NO_MAN has only CODE_WIDE. */
 static uint8_t step_codes[NO_MAN + 1][SQUARE_COUNT];
 
+static uint8_t steps[SQUARE_COUNT][SQUARE_COUNT]; /* by the squares from and to */
+
 static Slots start_slots;
 static Encoder start_encoder;
 
@@ -97,6 +99,9 @@ __attribute__((constructor)) static void fill_tables(void) {
         for (PieceType type = PAWN; type <= KING; type++)
             code = add_rules(code, color, type);
     }
+    for (unsigned from = 0; from < SQUARE_COUNT; from++)
+        for (unsigned to = 0; to < SQUARE_COUNT; to++)
+            steps[from][to] = (uint8_t)(((to - from) & 7) | (((to | 7) - from) & 56));
     memset(step_codes[NO_MAN], CODE_WIDE, sizeof step_codes[NO_MAN]);
     deal_slots(position_start(), &start_slots, &start_encoder);
 }
@@ -198,7 +203,7 @@ char *write_move_codes(char *out, const Position *start, const Move *moves, size
         size_t from = move->from;
         size_t to = move->to;
         size_t man = encoder.men[from];
-        uint8_t code = step_codes[man][((to - from) & 7) | (((to | 7) - from) & 56)];
+        uint8_t code = step_codes[man][steps[from][to]];
         if (UNLIKELY((move->kind | move->promotion) || code == CODE_WIDE)) {
             out =
                 write_rare_move(out, &encoder, (Color)((start->turn + (move - moves)) & 1), *move);

@@ -24,6 +24,10 @@ typedef struct MoveRule {
     uint8_t ranks; /* likewise, times 8 */
 } MoveRule;
 
+static inline Square rule_target(MoveRule rule, unsigned from) {
+    return (Square)(((from + rule.files) & 7) | ((from + rule.ranks) & 56));
+}
+
 /* Filled before main, and constant from then on. */
 extern MoveRule move_rules[COLOR_COUNT][256] __attribute__((visibility("hidden")));
 
@@ -64,10 +68,10 @@ static inline Move take_rare_move(Cursor *in, Slots *slots, Color turn, unsigned
 }
 
 static inline Move take_ruled_move(Slots *slots, Color turn, MoveRule rule) {
-    unsigned from = slots->squares[turn][rule.slot];
-    unsigned to = ((from + rule.files) & 7) | ((from + rule.ranks) & 56);
-    slots->squares[turn][rule.slot] = (Square)to;
-    return (Move){.from = (Square)from, .to = (Square)to};
+    Square from = slots->squares[turn][rule.slot];
+    Square to = rule_target(rule, from);
+    slots->squares[turn][rule.slot] = to;
+    return (Move){.from = from, .to = to};
 }
 
 /* Reads the next move, of which there must be a byte. */

@@ -119,42 +119,42 @@ bool tag_table_load(const TagTable *table, size_t index, Game *game, Error *erro
 
 enum { PADDED_SIZE = 32 };
 
-/* As put_text, for a text with PADDED_SIZE readable bytes. A copy of a fixed size has no
- * branches on the real one. */
-static inline void put_padded_text(Buffer *out, Text text) {
-    char *room = LIKELY(text.size <= PADDED_SIZE) ? buffer_room(out, 1 + PADDED_SIZE) : NULL;
-    if (UNLIKELY(!room)) {
-        put_text(out, text);
-        return;
+/* Writes as put_text does, and may spoil PADDED_SIZE bytes more. Nearly all tags of PGN are short
+ * and lie in `around`, which has as many readable bytes after it. A copy of a fixed size then has
+ * no branches on the real one. */
+static inline char *write_tag_text(char *out, Text text, Text around) {
+    if (LIKELY(text.size <= PADDED_SIZE &&
+               (uintptr_t)text.data - (uintptr_t)around.data < around.size)) {
+        *out++ = (char)text.size;
+        memcpy(out, text.data, PADDED_SIZE);
+    } else {
+        out = write_number(out, text.size);
+        if (text.size)
+            memcpy(out, text.data, text.size);
     }
-    out->size += 1 + text.size;
-    room[0] = (char)text.size;
-    memcpy(room + 1, text.data, PADDED_SIZE);
-}
-
-/* Nearly all tags of PGN lie in the game's text, with more of it after them. */
-static inline void put_tag_text(Buffer *out, Text text, Text around) {
-    if (LIKELY((uintptr_t)text.data - (uintptr_t)around.data < around.size))
-        put_padded_text(out, text);
-    else
-        put_text(out, text);
+    return out + text.size;
 }
 
 /* The results in a byte, the size of the names as a u32, the names, and the values. */
 void put_tags(Buffer *out, const Game *game) {
     const Tag *tags = game->tags;
     size_t count = game->tag_count;
-    Text around = {game->text.data, game->text.size - min_size(game->text.size, PADDED_SIZE)};
-    put_fixed(out, (uint64_t)game->marker << RESULT_BITS | game->result, 1 + sizeof(uint32_t));
-    size_t start = out->size;
+    size_t most = 1 + sizeof(uint32_t) + 2 * count * NUMBER_SIZE + PADDED_SIZE;
     for (size_t i = 0; i < count; i++)
-        put_tag_text(out, tags[i].name, around);
-    if (out->failed)
+        most += tags[i].name.size + tags[i].value.size;
+    char *room = buffer_room(out, most);
+    if (!room)
         return;
-    uint32_t names_size = (uint32_t)(out->size - start);
-    memcpy(out->data + start - sizeof names_size, &names_size, sizeof names_size);
+    Text around = {game->text.data, game->text.size - min_size(game->text.size, PADDED_SIZE)};
+    char *names = room + 1 + sizeof(uint32_t);
+    char *end = names;
     for (size_t i = 0; i < count; i++)
-        put_tag_text(out, tags[i].value, around);
+        end = write_tag_text(end, tags[i].name, around);
+    room[0] = (char)(game->marker << RESULT_BITS | game->result);
+    memcpy(room + 1, &(uint32_t){(uint32_t)(end - names)}, sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++)
+        end = write_tag_text(end, tags[i].value, around);
+    out->size += (size_t)(end - room);
 }
 
 struct TagShape {

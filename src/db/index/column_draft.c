@@ -162,9 +162,8 @@ static bool add_cells(ColumnDrafts *drafts, ColumnDraft *draft, const GroupColum
     size_t *cell_of = (void *)buffer_room(&drafts->cell_of, count * sizeof *cell_of);
     size_t known = draft->texts.count;
     const Text *texts = (const void *)column->texts.data;
-    for (size_t i = 0; i < count; i++)
-        if (!cell_of || !dictionary_add(&draft->texts, texts[i], &cell_of[i]))
-            return false;
+    if (!cell_of || !dictionary_add_all(&draft->texts, texts, count, cell_of))
+        return false;
     for (; known < draft->texts.count; known++)
         draft->size += draft->texts.keys[known].size;
     pad_planes(draft, drafts->games);

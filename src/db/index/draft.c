@@ -25,9 +25,9 @@ bool draft_add(SegmentDraft *draft, const Record *record, Error *error) {
 }
 
 void draft_clear(SegmentDraft *draft) {
+    posting_runs_empty(draft->positions);
+    posting_runs_empty(draft->material);
     arena_free(&draft->arena);
-    arena_free(&draft->positions.arena);
-    arena_free(&draft->material.arena);
     column_drafts_free(&draft->columns);
     free(draft->games);
     free(draft->filter.bits);
@@ -129,17 +129,6 @@ static size_t run_end(const SegmentDraft *draft, size_t run) {
     return min_size((run + 1) * RUN_GAMES, draft->count);
 }
 
-static bool fill_run(SegmentDraft *draft, DraftPostings *postings, size_t number,
-                     const RunKeys *keys, Error *error) {
-    PostingRun **run = &postings->runs.items[number];
-    (void)pthread_mutex_lock(&draft->postings_lock);
-    *run = arena_take(&postings->arena, posting_run_size(keys), alignof(PostingRun));
-    (void)pthread_mutex_unlock(&draft->postings_lock);
-    if (*run)
-        posting_run_fill(*run, keys);
-    return *run || error_memory(error);
-}
-
 static bool collect_structures(void *context, size_t run, void *state, Buffer *out, Error *error) {
     (void)out;
     SegmentDraft *draft = context;
@@ -149,8 +138,9 @@ static bool collect_structures(void *context, size_t run, void *state, Buffer *o
     for (size_t game = run * RUN_GAMES; game < run_end(draft, run); game++)
         if (!collect_game(draft->tables, scratch, draft_line(draft, game)))
             return error_memory(error);
-    return fill_run(draft, &draft->positions, run, &scratch->keys, error) &&
-           fill_run(draft, &draft->material, run, &scratch->material, error);
+    return (posting_runs_put(draft->positions, run, &scratch->keys) &&
+            posting_runs_put(draft->material, run, &scratch->material)) ||
+           error_memory(error);
 }
 
 typedef struct Placements {
@@ -200,13 +190,13 @@ static bool collect_placements(void *context, size_t run, void *state, Buffer *o
             return error_memory(error);
         end_game(&scratch->keys, positions ? collect_common(draft, line, positions, keys) : 0);
     }
-    return fill_run(draft, &draft->positions, run, &scratch->keys, error);
+    return posting_runs_put(draft->positions, run, &scratch->keys) || error_memory(error);
 }
 
 static bool replay_all(SegmentDraft *draft,
                        bool (*collect)(void *, size_t, void *, Buffer *, Error *), Error *error) {
     Jobs jobs = {.context = draft,
-                 .count = draft->positions.runs.count,
+                 .count = draft->positions.count,
                  .scratch_size = sizeof(ReplayScratch),
                  .close_scratch = close_scratch,
                  .work = collect};
@@ -221,14 +211,12 @@ bool draft_replay(SegmentDraft *draft, Error *error) {
     if (!runs || !(draft->tables = arena_allocate(&draft->arena, sizeof *draft->tables)))
         return error_memory(error);
     key_tables_fill(draft->tables);
-    draft->positions.runs = (PostingRuns){runs, count};
-    draft->material.runs = (PostingRuns){runs + count, count};
-    draft->postings_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    draft->positions = (PostingRuns){runs, count};
+    draft->material = (PostingRuns){runs + count, count};
     return replay_all(draft, collect_structures, error);
 }
 
 bool draft_replay_placements(SegmentDraft *draft, Error *error) {
     assert(draft->tables && draft->filter.bits);
-    arena_clear(&draft->positions.arena);
     return replay_all(draft, collect_placements, error);
 }

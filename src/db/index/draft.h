@@ -2,8 +2,6 @@
 #ifndef PGNQ_DB_INDEX_DRAFT_H
 #define PGNQ_DB_INDEX_DRAFT_H
 
-#include <pthread.h>
-
 #include "db/index/column_draft.h"
 #include "db/index/keys.h"
 #include "db/index/postings_write.h"
@@ -32,12 +30,6 @@ static inline bool filter_passes(const CommonFilter *filter, PostingKey key) {
     return game_set_has(filter->bits, key >> filter->shift);
 }
 
-/* The postings of one section, before they are sorted. */
-typedef struct DraftPostings {
-    PostingRuns runs;
-    Arena arena;
-} DraftPostings;
-
 /* Zero all but the first two. */
 typedef struct SegmentDraft {
     Thresholds thresholds;
@@ -52,9 +44,8 @@ typedef struct SegmentDraft {
 
     /* From draft_replay on. */
     KeyTables *tables;
-    DraftPostings positions; /* of pawns, and later of placements */
-    DraftPostings material;
-    pthread_mutex_t postings_lock;
+    PostingRuns positions; /* of pawns, and later of placements */
+    PostingRuns material;
     CommonFilter filter; /* of the positions that were posted last */
 } SegmentDraft;
 

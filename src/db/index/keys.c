@@ -71,63 +71,79 @@ void material_code_set_out(MaterialCode code, Position *position) {
     }
 }
 
-void key_tables_fill(KeyTables *tables) {
-    *tables = (KeyTables){.at_start = position_keys(position_start())};
-    for (Color color = WHITE; color <= BLACK; color++) {
-        for (PieceType type = PAWN; type <= KING; type++) {
-            tables->material[color][type] = material_code_key(material_code_unit(color, type));
-            for (unsigned square = 0; square < SQUARE_COUNT; square++)
-                tables->pieces[color][type][square] = piece_keys(color, type, (Square)square);
-        }
+static void set_out(KeyBoard *board, const KeyTables *tables, const Position *position) {
+    for (size_t square = 0; square < SQUARE_COUNT; square++) {
+        Color color = has_square(position->by_color[BLACK], (Square)square) ? BLACK : WHITE;
+        board->pieces[square] = &tables->pieces[color][position->types[square]];
     }
 }
 
+static void fill_rules(KeyTables *tables, Color color) {
+    for (size_t code = 0; code < CODE_SHORT_CASTLING; code++) {
+        MoveRule rule = move_rules[color][code];
+        Square *targets = tables->targets[rule.ranks + rule.files];
+        for (unsigned from = 0; from < SQUARE_COUNT; from++)
+            targets[from] = rule_target(rule, from);
+        tables->rules[color][code] = (KeyRule){&tables->pieces[color][rule.type], targets};
+    }
+}
+
+void key_tables_fill(KeyTables *tables) {
+    *tables =
+        (KeyTables){.start.slots = *slots_at_start(), .at_start = position_keys(position_start())};
+    for (Color color = WHITE; color <= BLACK; color++) {
+        for (PieceType type = PAWN; type <= KING; type++) {
+            PieceKeys *piece = &tables->pieces[color][type];
+            piece->material = material_code_key(material_code_unit(color, type));
+            for (unsigned square = 0; square < SQUARE_COUNT; square++)
+                piece->on[square] = piece_keys(color, type, (Square)square);
+        }
+        fill_rules(tables, color);
+    }
+    set_out(&tables->start, tables, position_start());
+}
+
 KeyReplay key_board_open(KeyBoard *board, const KeyTables *tables, StoredLine line) {
-    board->has_promoted = false;
-    if (LIKELY(!line_has(line, LINE_OWN_START))) {
-        memcpy(board->types, position_start()->types, sizeof board->types);
-        board->slots = *slots_at_start();
+    *board = tables->start;
+    if (LIKELY(!line_has(line, LINE_OWN_START)))
         return (KeyReplay){cursor_of(line.rest), tables->at_start,
                            material_code_key(MATERIAL_CODE_AT_START), WHITE};
-    }
     Position start;
     Cursor in = line_open(line, &start, &board->slots);
-    memcpy(board->types, start.types, sizeof board->types);
+    set_out(board, tables, &start);
     return (KeyReplay){in, position_keys(&start), material_code_key(material_code_of(&start)),
                        start.turn};
 }
 
-static void lift(KeyBoard *board, const KeyTables *tables, Color color, Square square,
-                 KeyChange *change) {
-    change->keys ^= tables->pieces[color][board->types[square]][square];
-    change->material += tables->material[color][board->types[square]];
-    board->types[square] = EMPTY;
+static const PieceKeys *lift(KeyBoard *board, const KeyTables *tables, Square square,
+                             KeyChange *change) {
+    const PieceKeys *piece = board->pieces[square];
+    change->keys ^= piece->on[square];
+    change->material += piece->material;
+    board->pieces[square] = &tables->pieces[WHITE][EMPTY];
+    return piece;
 }
 
-static void drop(KeyBoard *board, const KeyTables *tables, Color color, PieceType type,
-                 Square square, KeyChange *change) {
-    change->keys ^= tables->pieces[color][type][square];
-    change->material -= tables->material[color][type];
-    board->types[square] = (uint8_t)type;
+static void drop(KeyBoard *board, const PieceKeys *piece, Square square, KeyChange *change) {
+    change->keys ^= piece->on[square];
+    change->material -= piece->material;
+    board->pieces[square] = piece;
 }
 
 KeyChange key_board_play_rare(KeyBoard *board, const KeyTables *tables, Color turn, Move move) {
     KeyChange change = {.move = move_to_wide(move)};
     if (move.kind == MOVE_NULL)
         return change;
-    PieceType moved = board->types[move.from];
-    lift(board, tables, turn, move.from, &change);
+    const PieceKeys *moved = lift(board, tables, move.from, &change);
     if (move.kind == MOVE_CASTLING) {
         /* In Chess960 each piece may land where the other stood, so both leave first. */
-        lift(board, tables, turn, move.to, &change);
-        drop(board, tables, turn, KING, castling_king_target(move), &change);
-        drop(board, tables, turn, ROOK, castling_rook_target(move), &change);
+        const PieceKeys *rook = lift(board, tables, move.to, &change);
+        drop(board, moved, castling_king_target(move), &change);
+        drop(board, rook, castling_rook_target(move), &change);
         return change;
     }
-    Square victim =
-        move.kind == MOVE_EN_PASSANT ? square_at(file_of(move.to), rank_of(move.from)) : move.to;
     board->has_promoted |= move.promotion != EMPTY;
-    lift(board, tables, opposite(turn), victim, &change);
-    drop(board, tables, turn, move.promotion ? move.promotion : moved, move.to, &change);
+    (void)lift(board, tables, move_victim(move), &change);
+    drop(board, move.promotion ? &tables->pieces[turn][move.promotion] : moved, move.to, &change);
     return change;
 }

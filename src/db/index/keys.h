@@ -56,20 +56,34 @@ static inline MaterialCode material_code_of_key(PostingKey key) {
     return key * UINT32_C(0x0E8B2F51);
 }
 
-/* So that keys follow a replay by look-ups alone. Both have zeros in place of EMPTY. */
+/* What one kind of piece of one side adds to the keys. An empty square is a kind with zeros. */
+typedef struct PieceKeys {
+    KeyPair on[SQUARE_COUNT];
+    PostingKey material;
+} PieceKeys;
+
+/* A MoveRule with its look-ups done. */
+typedef struct KeyRule {
+    const PieceKeys *piece;
+    const Square *targets; /* by the square that it leaves */
+} KeyRule;
+
+typedef struct KeyBoard {
+    const PieceKeys *pieces[SQUARE_COUNT];
+    Slots slots;
+    bool has_promoted;
+} KeyBoard;
+
+/* So that keys follow a replay by look-ups alone. It points into itself. */
 typedef struct KeyTables {
-    KeyPair pieces[COLOR_COUNT][PIECE_TYPE_COUNT][SQUARE_COUNT];
-    PostingKey material[COLOR_COUNT][PIECE_TYPE_COUNT];
+    PieceKeys pieces[COLOR_COUNT][PIECE_TYPE_COUNT];
+    Square targets[SQUARE_COUNT][SQUARE_COUNT]; /* by the step, as 8 * ranks + files */
+    KeyRule rules[COLOR_COUNT][CODE_SHORT_CASTLING];
+    KeyBoard start;
     KeyPair at_start;
 } KeyTables;
 
 void key_tables_fill(KeyTables *tables);
-
-typedef struct KeyBoard {
-    uint8_t types[SQUARE_COUNT];
-    Slots slots;
-    bool has_promoted;
-} KeyBoard;
 
 /* What changes at every ply. It is apart from the KeyBoard so that it can stay in registers. */
 typedef struct KeyReplay {
@@ -100,15 +114,16 @@ static inline KeyChange key_board_play(KeyBoard *board, const KeyTables *tables,
         change = key_board_play_rare(board, tables, turn,
                                      take_rare_move(&replay->in, &board->slots, turn, code));
     } else {
-        MoveRule rule = move_rules[turn][code];
-        Move move = take_ruled_move(&board->slots, turn, rule);
-        size_t taken = board->types[move.to];
-        board->types[move.from] = EMPTY;
-        board->types[move.to] = rule.type;
-        const KeyPair *moved = tables->pieces[turn][rule.type];
-        change = (KeyChange){
-            moved[move.from] ^ moved[move.to] ^ tables->pieces[opposite(turn)][taken][move.to],
-            tables->material[opposite(turn)][taken], wide_move_between(move.from, move.to)};
+        KeyRule rule = tables->rules[turn][code];
+        Square *slot = &board->slots.squares[turn][move_rules[turn][code].slot];
+        size_t from = *slot;
+        size_t to = rule.targets[from];
+        const PieceKeys *taken = board->pieces[to];
+        *slot = (Square)to;
+        board->pieces[from] = &tables->pieces[WHITE][EMPTY];
+        board->pieces[to] = rule.piece;
+        change = (KeyChange){rule.piece->on[from] ^ rule.piece->on[to] ^ taken->on[to],
+                             taken->material, wide_move_between((Square)from, (Square)to)};
     }
     replay->keys ^= change.keys;
     replay->material -= change.material;

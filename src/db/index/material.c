@@ -20,8 +20,8 @@ static bool build(SegmentDraft *draft, SegmentWriter *writer, Error *error) {
                          .whole_keys = true,
                          .threads = draft->threads};
     CommonKeys common = {0};
-    bool written = postings_write(writer, &plan, draft->material.runs, &common, error);
-    arena_free(&draft->material.arena);
+    bool written = postings_write(writer, &plan, draft->material, &common, error);
+    posting_runs_empty(draft->material);
     Buffer block = {0};
     const KeyCount *keys = (const void *)common.keys.data;
     for (size_t i = 0; i < common.keys.size / sizeof *keys; i++) {

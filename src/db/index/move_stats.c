@@ -10,6 +10,7 @@ enum {
     MOVE_ENDED = UINT16_MAX,
     JOB_GAMES = 32768,
     BLOCK_POSITIONS = 32,
+    GUESS_BITS = 6,
     /* With more than one game in so many gone at once, hardly a position keeps its top games. */
     FEW_GOING = 16,
 };
@@ -23,11 +24,11 @@ typedef struct MoveRow {
 } MoveRow;
 
 typedef struct PositionRows {
-    MoveRow
-        *rows; /* in the order they were first met, so that the popular ones are found soonest */
+    MoveRow *rows; /* in the order they were first met */
     size_t count;
     size_t capacity;
-    size_t last_game; /* that was counted here, plus one */
+    size_t last_game;                 /* that was counted here, plus one */
+    uint8_t guesses[1 << GUESS_BITS]; /* by a hash of the move: the row that had it last */
 } PositionRows;
 
 /* A zeroed one is empty and ready. */
@@ -58,7 +59,7 @@ static PositionRows *rows_of(MoveStats *stats, const PackedPosition *position) {
                : NULL;
 }
 
-static MoveRow *row_of(PositionRows *position, uint16_t move) {
+static MoveRow *search_rows(PositionRows *position, uint16_t move) {
     for (size_t i = 0; i < position->count; i++)
         if (position->rows[i].move == move)
             return &position->rows[i];
@@ -69,6 +70,16 @@ static MoveRow *row_of(PositionRows *position, uint16_t move) {
     position->rows = rows;
     rows[position->count] = (MoveRow){.move = move};
     return &rows[position->count++];
+}
+
+/* As above, and mostly without a search, whose length no branch could guess. */
+static inline MoveRow *row_of(PositionRows *position, uint16_t move) {
+    uint8_t *guess = &position->guesses[move * HASH_GOLDEN >> (64 - GUESS_BITS)];
+    if (LIKELY(*guess < position->count && position->rows[*guess].move == move))
+        return &position->rows[*guess];
+    MoveRow *row = search_rows(position, move);
+    *guess = row ? (uint8_t)(row - position->rows) : 0;
+    return row;
 }
 
 static void row_add(MoveRow *row, const MoveCounts *more, uint32_t latest_game) {

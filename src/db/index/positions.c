@@ -33,7 +33,7 @@ static bool write_section(SegmentDraft *draft, SegmentWriter *writer, const char
                          .bundle_bits = draft->thresholds.bundle_bits,
                          .threads = draft->threads};
     CommonKeys common = {0};
-    bool written = postings_write(writer, &plan, draft->positions.runs, &common, error);
+    bool written = postings_write(writer, &plan, draft->positions, &common, error);
     bool filtered = replace_filter(&draft->filter, &common);
     buffer_free(&common.keys);
     return written && (filtered || error_memory(error));

@@ -20,7 +20,7 @@ static void counts_to_starts(uint32_t *counts, size_t digits) {
     }
 }
 
-void posting_run_fill(PostingRun *run, const RunKeys *keys) {
+static void fill_run(PostingRun *run, const RunKeys *keys) {
     /* Each entry moves from the start of its partition to the end, which is the next one's start.
      */
     uint32_t *next = run->starts + 1;
@@ -35,6 +35,21 @@ void posting_run_fill(PostingRun *run, const RunKeys *keys) {
             PostingKey key = items[at];
             run->postings[next[key >> REST_BITS]++] = key << PARTITION_BITS | game;
         }
+    }
+}
+
+bool posting_runs_put(PostingRuns runs, size_t number, const RunKeys *keys) {
+    free(runs.items[number]);
+    PostingRun *run = runs.items[number] = malloc(sizeof *run + keys->count * sizeof(RunPosting));
+    if (run)
+        fill_run(run, keys);
+    return run != NULL;
+}
+
+void posting_runs_empty(PostingRuns runs) {
+    for (size_t i = 0; i < runs.count; i++) {
+        free(runs.items[i]);
+        runs.items[i] = NULL;
     }
 }
 
@@ -65,13 +80,18 @@ static size_t count_and_fetch(PostingRuns runs, size_t partition) {
     return count;
 }
 
-static void gather(PostingRuns runs, size_t partition, Posting *out) {
+/* Also counts how many have each top digit, which costs nothing while it waits for memory. */
+static inline void gather(PostingRuns runs, size_t partition, Posting *out, unsigned bits,
+                          uint32_t *counts) {
     for (size_t i = 0; i < runs.count; i++) {
         const PostingRun *run = runs.items[i];
         Posting base = (Posting)partition << (KEY_BITS + REST_BITS) | i * RUN_GAMES;
         const RunPosting *end = &run->postings[run->starts[partition + 1]];
-        for (const RunPosting *at = &run->postings[run->starts[partition]]; at < end; at++)
-            *out++ = base | (Posting)(*at / RUN_GAMES) << KEY_BITS | *at % RUN_GAMES;
+        for (const RunPosting *at = &run->postings[run->starts[partition]]; at < end; at++) {
+            Posting posting = *at;
+            counts[posting >> (KEY_BITS - bits)]++;
+            *out++ = base | posting / RUN_GAMES << KEY_BITS | posting % RUN_GAMES;
+        }
     }
 }
 
@@ -85,16 +105,45 @@ static void sort_by_insertion(Posting *postings, size_t count, unsigned shift) {
     }
 }
 
-static inline void sort_by_digit(const Posting *from, Posting *to, size_t count, unsigned shift,
-                                 unsigned bits) {
-    uint32_t next[1 << DIGIT_BITS_LIMIT];
-    size_t mask = ((size_t)1 << bits) - 1;
-    memset(next, 0, (mask + 1) * sizeof *next);
+/* Where a digit lies in a posting. */
+typedef struct Digit {
+    unsigned shift;
+    unsigned bits;
+} Digit;
+
+static inline size_t digit_of(Posting posting, Digit digit) {
+    return posting >> digit.shift & (((size_t)1 << digit.bits) - 1);
+}
+
+/* `next` comes with how many have each digit. */
+static inline void scatter(const Posting *from, Posting *to, size_t count, Digit digit,
+                           uint32_t *next) {
+    counts_to_starts(next, (size_t)1 << digit.bits);
     for (size_t i = 0; i < count; i++)
-        next[from[i] >> shift & mask]++;
-    counts_to_starts(next, mask + 1);
+        to[next[digit_of(from[i], digit)]++] = from[i];
+}
+
+static void sort_by_digit(const Posting *from, Posting *to, size_t count, Digit digit) {
+    uint32_t counts[1 << DIGIT_BITS_LIMIT];
+    memset(counts, 0, sizeof *counts << digit.bits);
     for (size_t i = 0; i < count; i++)
-        to[next[from[i] >> shift & mask]++] = from[i];
+        counts[digit_of(from[i], digit)]++;
+    scatter(from, to, count, digit, counts);
+}
+
+static void gather_by_top_digit(PostingRuns runs, size_t partition, unsigned bits, Posting *spare,
+                                Posting *out, size_t count) {
+    uint32_t counts[1 << DIGIT_BITS_LIMIT];
+    memset(counts, 0, sizeof *counts << bits);
+    gather(runs, partition, spare, bits, counts);
+    scatter(spare, out, count, (Digit){KEY_BITS + REST_BITS - bits, bits}, counts);
+}
+
+static bool is_sorted(const Posting *postings, size_t count) {
+    bool falls = false;
+    for (size_t i = 1; i < count; i++)
+        falls |= posting_key(postings[i]) < posting_key(postings[i - 1]);
+    return !falls;
 }
 
 bool sorted_postings_add(SortedPostings *sorted, PostingRuns runs, size_t partition,
@@ -113,15 +162,17 @@ bool sorted_postings_add(SortedPostings *sorted, PostingRuns runs, size_t partit
     unsigned shift = 64 - key_bits;
     unsigned bits = key_bits - PARTITION_BITS;
     if (count <= FEW_POSTINGS) {
-        gather(runs, partition, out);
+        gather(runs, partition, out, 0, &(uint32_t){0});
         sort_by_insertion(out, count, shift);
-    } else if (bits <= DIGIT_BITS_LIMIT) {
-        gather(runs, partition, spare);
-        sort_by_digit(spare, out, count, shift, bits);
-    } else {
-        gather(runs, partition, out);
-        sort_by_digit(out, spare, count, shift, bits / 2);
-        sort_by_digit(spare, out, count, shift + bits / 2, bits - bits / 2);
+        return true;
+    }
+    /* Only whole keys have more than one digit, and so few are distinct that the top one mostly
+     * tells them apart. */
+    gather_by_top_digit(runs, partition, (unsigned)min_size(bits, DIGIT_BITS_LIMIT), spare, out,
+                        count);
+    if (bits > DIGIT_BITS_LIMIT && !is_sorted(out, count)) {
+        sort_by_digit(out, spare, count, (Digit){shift, bits / 2});
+        sort_by_digit(spare, out, count, (Digit){shift + bits / 2, bits - bits / 2});
     }
     return true;
 }

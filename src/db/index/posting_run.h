@@ -29,13 +29,6 @@ typedef struct RunKeys {
     uint32_t ends[RUN_GAMES]; /* by game */
 } RunKeys;
 
-static inline size_t posting_run_size(const RunKeys *keys) {
-    return sizeof(PostingRun) + keys->count * sizeof(RunPosting);
-}
-
-/* `run` has the size above. */
-void posting_run_fill(PostingRun *run, const RunKeys *keys);
-
 /* A key, then a game of the segment. */
 typedef uint64_t Posting;
 
@@ -53,6 +46,11 @@ typedef struct PostingRuns {
     size_t count;
 } PostingRuns;
 
+/* Makes a run, in place of any that has this number, whose memory then serves again. Threads may
+ * make different ones side by side. False when memory runs out. */
+bool posting_runs_put(PostingRuns runs, size_t number, const RunKeys *keys);
+/* Frees each run, and leaves NULL in its place. */
+void posting_runs_empty(PostingRuns runs);
 size_t posting_runs_total(PostingRuns runs);
 
 /* A zeroed one is empty and ready. */

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "db/store/page_writer.h"
+
 enum {
     APPLICATION_ID = 0x70676E71, /* "pgnq" */
     CHECKSUM_SIZE = 4,
@@ -22,7 +24,6 @@ enum {
 #define SHRINKING_BLOCK "-1"
 
 struct Store {
-
     sqlite3_vfs file_system; /* first, so that its methods find the store */
     char file_system_name[32];
     sqlite3 *sqlite;
@@ -30,9 +31,10 @@ struct Store {
     unsigned version;
     uint64_t size;
     pthread_mutex_t reading;
-    ErrorKind fault; /* what a failure of the file is to our caller */
-    Buffer waiting;  /* blocks that are not yet written: each a number and a text */
-    int new_fd;      /* -1 unless it is new, and so has no journal to flush and no readers */
+    ErrorKind fault;   /* what a failure of the file is to our caller */
+    Buffer waiting;    /* blocks that are not yet written: each a number and a text */
+    int new_fd;        /* -1 unless it is new, and so has no journal to flush and no readers */
+    PageWriter *pages; /* of a new one */
     size_t unflushed;
     BlockId next; /* for the next block that is added */
 };
@@ -186,6 +188,9 @@ static bool check_identity(Store *store, Error *error) {
 
 static bool lay_out(Store *store, Error *error) {
     store->fault = ERROR_OUTPUT;
+    if (!(store->pages = malloc(sizeof *store->pages)))
+        return error_memory(error);
+    page_writer_attach(store->pages, store->file);
     Buffer statements = {0};
     /* Vacuuming gives back the room that a failed append took. */
     buffer_printf(
@@ -231,6 +236,7 @@ void store_close(Store *store) {
     (void)sqlite3_close(store->sqlite);
     (void)sqlite3_vfs_unregister(&store->file_system);
     buffer_free(&store->waiting);
+    free(store->pages);
     free(store);
 }
 

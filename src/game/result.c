@@ -78,6 +78,8 @@ Result result_of_forfeit(Text text) {
         [RESULT_BLACK] = {"-/+", "-:+", "--+", "-+", "- +", "0F-1F", "0-1F"},
         [RESULT_UNKNOWN] = {"0-0", "0:0", "-", "--", "-/-", "-:-", "---", "0F-0F"},
     };
+    if (LIKELY(result_of_standard(text) != RESULT_ABSENT))
+        return RESULT_ABSENT;
     for (Result result = 0; result < COUNT_OF(spellings); result++)
         for (const char *const *spelling = spellings[result]; *spelling; spelling++)
             if (text_is(text, *spelling))

@@ -290,8 +290,8 @@ void tag_writer_finish(TagWriter *writer, Packer *packer, Buffer *out) {
         put_text(&writer->texts, writer->names.keys[i]);
     for (size_t i = 0; i < writer->values.count; i++)
         put_text(&writer->texts, writer->values.keys[i]);
-    put_packed(packer, out, &writer->texts);
-    put_packed(packer, out, &writer->rows);
-    put_packed(packer, out, &writer->references);
+    put_packed(packer, out, &writer->texts, CONTENT_TEXT);
+    put_packed(packer, out, &writer->rows, CONTENT_NUMBERS);
+    put_packed(packer, out, &writer->references, CONTENT_NUMBERS);
     writer->games = 0;
 }

@@ -5,6 +5,8 @@
 
 enum {
     LEVEL = 1,
+    NUMBERS_HASH_BITS = 8,
+    NUMBERS_LEAST_MATCH = 7,
     PLAIN_LIMIT = 512 << 20, /* more than a block can hold of even the largest game */
     RATIO_LIMIT = 1 << 15,   /* four bytes of a frame stand for 128 KiB at most */
     LEAST_WORTH_PACKING = 32,
@@ -17,15 +19,25 @@ void packer_free(Packer *packer) {
     *packer = (Packer){0};
 }
 
+/* Returns as zstd does. A parameter of 0 is the level's own. */
+static size_t compress(ZSTD_CCtx *compressor, char *room, size_t bound, Text plain,
+                       Content content) {
+    bool are_numbers = content == CONTENT_NUMBERS;
+    (void)ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, LEVEL);
+    (void)ZSTD_CCtx_setParameter(compressor, ZSTD_c_hashLog, are_numbers ? NUMBERS_HASH_BITS : 0);
+    (void)ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch,
+                                 are_numbers ? NUMBERS_LEAST_MATCH : 0);
+    return ZSTD_compress2(compressor, room, bound, plain.data, plain.size);
+}
+
 /* False if it would be no smaller. */
-static bool put_frame(Packer *packer, Buffer *out, Text plain) {
+static bool put_frame(Packer *packer, Buffer *out, Text plain, Content content) {
     if (!packer->compressor)
         packer->compressor = ZSTD_createCCtx();
     size_t bound = ZSTD_compressBound(plain.size);
     char *room = packer->compressor ? buffer_room(out, PACKED_SIZE_BYTES + bound) : NULL;
-    size_t size = room ? ZSTD_compressCCtx(packer->compressor, room + PACKED_SIZE_BYTES, bound,
-                                           plain.data, plain.size, LEVEL)
-                       : 0;
+    size_t size =
+        room ? compress(packer->compressor, room + PACKED_SIZE_BYTES, bound, plain, content) : 0;
     if (!room || ZSTD_isError(size)) {
         out->failed = true;
         return true;
@@ -37,10 +49,10 @@ static bool put_frame(Packer *packer, Buffer *out, Text plain) {
     return true;
 }
 
-void put_packed(Packer *packer, Buffer *out, Buffer *plain) {
+void put_packed(Packer *packer, Buffer *out, Buffer *plain, Content content) {
     out->failed |= plain->failed || plain->size > PLAIN_LIMIT;
     put_number(out, plain->size);
-    if (plain->size < LEAST_WORTH_PACKING || !put_frame(packer, out, buffer_text(plain))) {
+    if (plain->size < LEAST_WORTH_PACKING || !put_frame(packer, out, buffer_text(plain), content)) {
         put_fixed(out, plain->size, PACKED_SIZE_BYTES);
         buffer_add_text(out, buffer_text(plain));
     }

@@ -11,9 +11,12 @@ typedef struct Packer {
 
 void packer_free(Packer *packer);
 
+/* Numbers have few repeats that are worth a search, so a quicker one finds nearly all of them. */
+typedef enum Content { CONTENT_TEXT, CONTENT_NUMBERS } Content;
+
 /* Appends what `plain` holds, compressed if that pays, and empties it. A failure of either buffer
  * shows in `out`. */
-void put_packed(Packer *packer, Buffer *out, Buffer *plain);
+void put_packed(Packer *packer, Buffer *out, Buffer *plain, Content content);
 /* Makes `plain` hold the next stretch. */
 bool take_packed(Packer *packer, Cursor *in, Buffer *plain, Error *error);
 

@@ -98,22 +98,28 @@ static Value get_board(const Probe *probe) {
     return unless_zero(round_read(tag_text(probe, TAG_ROUND), &round) ? round.board : 0);
 }
 
+/* White's, or NULL if no tag gives it. */
+static const TimeControl *stated_control(Walk *walk) {
+    TimeControl *control = &walk->cache.stated_control;
+    if (!walk_recalls(walk, KNOWN_STATED_CONTROL) && !game_time_control(walk->game, WHITE, control))
+        control->count = 0;
+    return control->count ? control : NULL;
+}
+
 static Value get_base(const Probe *probe) {
-    TimeControl control;
-    bool is_known = game_time_control(probe->walk->game, WHITE, &control);
-    return is_known ? value_number(control.periods[0].seconds) : value_missing();
+    const TimeControl *control = stated_control(probe->walk);
+    return control ? value_number(control->periods[0].seconds) : value_missing();
 }
 
 static Value get_increment(const Probe *probe) {
-    TimeControl control;
-    bool is_known = game_time_control(probe->walk->game, WHITE, &control);
-    return is_known ? value_number(control.periods[0].increment) : value_missing();
+    const TimeControl *control = stated_control(probe->walk);
+    return control ? value_number(control->periods[0].increment) : value_missing();
 }
 
 static Value get_speed(const Probe *probe) {
-    TimeControl control;
-    if (game_time_control(probe->walk->game, WHITE, &control))
-        return value_of_name(speed_names[time_control_speed(&control)]);
+    const TimeControl *control = stated_control(probe->walk);
+    if (control)
+        return value_of_name(speed_names[time_control_speed(control)]);
     /* Lichess gives such games no time control, and says so in their Event. */
     Text event = tag_text(probe, TAG_EVENT);
     bool is_by_days =

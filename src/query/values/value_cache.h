@@ -41,6 +41,7 @@ typedef struct ValueCache {
     Spot data_spots[MOVE_DATA_SLOTS];
     MoveData data[MOVE_DATA_SLOTS];
     bool clocks_are_in_hours;
+    TimeControl stated_control; /* White's; it has no periods if no tag gives it */
     TimeControl time_controls[COLOR_COUNT];
     bool scores_are_for_white;
     bool has_score_list;

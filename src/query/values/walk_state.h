@@ -63,6 +63,7 @@ typedef enum Known {
     KNOWN_MIRROR = 1 << 7,
     KNOWN_REPEATS = 1 << 8,
     KNOWN_REMARKS = 1 << 9,
+    KNOWN_STATED_CONTROL = 1 << 10,
     KNOWN_PATH = 1 << 12,
     KNOWN_MOVE_DATA = 1 << 13,
     KNOWN_CLOCK_UNIT = 1 << 14,

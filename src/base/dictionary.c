@@ -7,14 +7,22 @@
 
 enum { PREFETCHED_KEYS = 64 };
 
+static inline uint64_t hash_short(uint64_t hash, Text text) {
+    ShortText words = short_text_of(text);
+    hash = ((hash ^ hash >> 32) + words.first) * HASH_GOLDEN;
+    return ((hash ^ hash >> 32) + words.last) * HASH_GOLDEN;
+}
+
 /* Never stored, so it can be quicker than hash_text: most keys are short, and take no loop. */
 static inline uint64_t hash_key(Text key) {
     uint64_t hash = key.size * HASH_GOLDEN;
-    for (; key.size > SHORT_TEXT_SIZE; key = text_skip(key, 8))
-        hash = (hash + load_word(key.data) + (hash >> 32)) * HASH_GOLDEN;
-    ShortText rest = short_text_of(key);
-    hash = (hash + rest.first) * HASH_GOLDEN;
-    return ((hash ^ hash >> 32) + rest.last) * HASH_GOLDEN >> 32;
+    if (key.size > SHORT_TEXT_SIZE) {
+        const char *tail = text_end(key) - SHORT_TEXT_SIZE;
+        for (const char *at = key.data; at < tail; at += SHORT_TEXT_SIZE)
+            hash = hash_short(hash, (Text){at, SHORT_TEXT_SIZE});
+        return hash_short(hash, (Text){tail, SHORT_TEXT_SIZE}) >> 32;
+    }
+    return hash_short(hash, key) >> 32;
 }
 
 /* Where the search for a key starts. Only the top bits of its hash rest on all of it. */

@@ -46,7 +46,8 @@ static int cut_short(sqlite3_file *file, sqlite3_int64 size) {
 /* Every commit sends SQLITE_FCNTL_SYNC, whether or not it syncs, and fails if that does. */
 static int control(sqlite3_file *file, int operation, void *argument) {
     int code = operation == SQLITE_FCNTL_SYNC ? flush(file) : SQLITE_OK;
-    return code == SQLITE_OK ? writer_of(file)->usual->xFileControl(file, operation, argument) : code;
+    return code == SQLITE_OK ? writer_of(file)->usual->xFileControl(file, operation, argument)
+                             : code;
 }
 
 void page_writer_attach(PageWriter *writer, sqlite3_file *file) {

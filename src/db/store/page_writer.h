@@ -1,5 +1,5 @@
-/* Joins the pages that SQLite writes one after another into long writes. The system takes a third of
- * the time over those, and only one thread can do this part of a build. */
+/* Joins the pages that SQLite writes one after another into long writes. The system takes a third
+ * of the time over those, and only one thread can do this part of a build. */
 #ifndef PGNQ_DB_STORE_PAGE_WRITER_H
 #define PGNQ_DB_STORE_PAGE_WRITER_H
 

@@ -47,23 +47,21 @@ static bool write_table(SegmentWriter *writer, size_t blocks, const uint32_t *en
 }
 
 /* A counting sort by bucket. `room` is zeroed. */
-static bool sort_and_write(const SegmentDraft *draft, size_t blocks, uint32_t *room,
+static bool sort_and_write(const uint64_t *digests, size_t games, size_t blocks, uint32_t *room,
                            SegmentWriter *writer, Error *error) {
     uint32_t *days = room;
     uint32_t *next = days + (1 << DIGEST_DATE_BITS);
     uint32_t *entries = next + blocks * BUCKETS + 1;
     size_t busiest = 0;
-    for (size_t game = 0; game < draft->count; game++)
-        busiest = max_size(busiest, ++days[day_of(draft->games[game]->facts.digest)]);
+    for (size_t game = 0; game < games; game++)
+        busiest = max_size(busiest, ++days[day_of(digests[game])]);
     size_t spread = min_size(2 * busiest / BLOCK_GAMES + 1, blocks);
-    for (size_t game = 0; game < draft->count; game++)
-        next[1 + bucket_of(draft->games[game]->facts.digest, blocks, spread)]++;
+    for (size_t game = 0; game < games; game++)
+        next[1 + bucket_of(digests[game], blocks, spread)]++;
     for (size_t bucket = 1; bucket < blocks * BUCKETS; bucket++)
         next[bucket] += next[bucket - 1];
-    for (size_t game = 0; game < draft->count; game++) {
-        uint64_t digest = draft->games[game]->facts.digest;
-        entries[next[bucket_of(digest, blocks, spread)]++] = entry_of(digest, game);
-    }
+    for (size_t game = 0; game < games; game++)
+        entries[next[bucket_of(digests[game], blocks, spread)]++] = entry_of(digests[game], game);
     bool written = write_table(writer, blocks, next, entries, error);
     segment_end_section(writer, SECTION_DIGESTS, spread);
     return written;
@@ -73,7 +71,14 @@ static bool build(SegmentDraft *draft, SegmentWriter *writer, Error *error) {
     size_t blocks = draft->count / BLOCK_GAMES + 1;
     uint32_t *room =
         calloc((1 << DIGEST_DATE_BITS) + blocks * BUCKETS + 1 + draft->count, sizeof *room);
-    bool written = room ? sort_and_write(draft, blocks, room, writer, error) : error_memory(error);
+    /* The games lie far apart, so only one of the passes visits them. */
+    uint64_t *digests = malloc(draft->count * sizeof *digests);
+    for (size_t game = 0; digests && game < draft->count; game++)
+        digests[game] = draft_game(draft, game)->facts.digest;
+    bool written = room && digests
+                       ? sort_and_write(digests, draft->count, blocks, room, writer, error)
+                       : error_memory(error);
+    free(digests);
     free(room);
     return written;
 }

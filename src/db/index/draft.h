@@ -53,8 +53,18 @@ bool draft_add(SegmentDraft *draft, const Record *record, Error *error);
 /* Leaves it ready for the next segment. */
 void draft_clear(SegmentDraft *draft);
 
+/* For a pass over the games in their order: it prefetches a later one. */
+static inline const IndexedGame *draft_game(const SegmentDraft *draft, size_t game) {
+    enum { AHEAD = 16, CACHE_LINE = 64 };
+    const char *later = (const char *)draft->games[min_size(game + AHEAD, draft->count - 1)];
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + CACHE_LINE);
+    return draft->games[game];
+}
+
 static inline StoredLine draft_line(const SegmentDraft *draft, size_t game) {
-    return line_of((Text){draft->games[game]->line, draft->games[game]->line_size});
+    const IndexedGame *indexed = draft_game(draft, game);
+    return line_of((Text){indexed->line, indexed->line_size});
 }
 
 /* Posts each game under its pawn structures and its balances of material, unless that has been

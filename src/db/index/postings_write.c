@@ -6,7 +6,11 @@
 #include "base/jobs.h"
 #include "base/simd_mask.h"
 
-enum { JOB_BITS_LIMIT = 8, POSTING_BYTE_LIMIT = 32 };
+enum {
+    /* More jobs would be so short that the one with the commonest key held up all the threads. */
+    JOB_BITS_A_THREAD = 5,
+    POSTING_BYTE_LIMIT = 32,
+};
 
 /* A job writes the blocks whose top `job_bits` are its number. A block is whole partitions. */
 typedef struct PostingsWriter {
@@ -205,7 +209,8 @@ bool postings_write(SegmentWriter *writer, const PostingsPlan *plan, PostingRuns
         common};
     writing.block_bits =
         (unsigned)min_size(floor_log2(count / plan->block_postings + 1), PARTITION_BITS);
-    writing.job_bits = (unsigned)min_size(writing.block_bits, JOB_BITS_LIMIT);
+    writing.job_bits =
+        (unsigned)min_size(writing.block_bits, floor_log2(plan->threads) + JOB_BITS_A_THREAD);
     *common = (CommonKeys){.key_bits = writing.key_bits};
     if (!plan->whole_keys && !(common->reach = calloc(plan->games, sizeof *common->reach)))
         return error_memory(error);

@@ -196,6 +196,7 @@ static bool lay_out(Store *store, Error *error) {
     buffer_printf(
         &statements,
         "PRAGMA page_size = 4096; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+        "PRAGMA cache_size = 96;"
         "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA application_id = %d; PRAGMA user_version = %d;"
         "CREATE TABLE blocks (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
         APPLICATION_ID, FORMAT_VERSION);

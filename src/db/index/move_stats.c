@@ -224,9 +224,9 @@ static PositionRows *look_up(MoveStats *stats, LazyReplay *lazy, size_t ply) {
     return rows_of(stats, &packed);
 }
 
-/* A row remembers the position that its move leads to, so most games need no look-up but the first.
- */
-static bool count_game(const SegmentDraft *draft, MoveStats *stats, size_t game) {
+/* A row remembers the position that its move leads to, and `origin` the standard start, so most
+ * games need no look-up. */
+static bool count_game(const SegmentDraft *draft, MoveStats *stats, MoveRow *origin, size_t game) {
     size_t positions = reach_positions(draft->filter.reach[game]);
     StoredLine line = draft_line(draft, game);
     LazyReplay lazy;
@@ -235,7 +235,7 @@ static bool count_game(const SegmentDraft *draft, MoveStats *stats, size_t game)
     KeyBoard mailbox;
     KeyReplay replay = key_board_open(&mailbox, draft->tables, line);
     Color turn = replay.first_turn;
-    MoveRow *row = NULL;
+    MoveRow *row = line_has(line, LINE_OWN_START) ? NULL : origin;
     uint16_t move = 0;
     for (size_t ply = 0; ply < positions && move != MOVE_ENDED; ply++, turn = opposite(turn)) {
         bool may_be_popular = filter_passes(&draft->filter, placement_key(replay.keys));
@@ -271,7 +271,8 @@ static bool count_games(void *context, size_t job, void *scratch, Buffer *out, E
     MoveStats stats = {0};
     size_t end = min_size((job + 1) * JOB_GAMES, draft->count);
     size_t game = job * JOB_GAMES;
-    while (game < end && count_game(draft, &stats, game))
+    MoveRow origin = {0};
+    while (game < end && count_game(draft, &stats, &origin, game))
         game++;
     for (size_t i = 0; game == end && i < stats.positions.count; i++)
         put_position(out, &stats, i);

@@ -37,6 +37,12 @@ Markdown, and semicolons between moves. A comment that gives another line stays 
   e4 e5 Nf3 Nc6
   d4 d5
   2> pgnq: dropped 3 passages of text between games
+  $ moves '1. *e4 e5* 2. **Nf3** Nc6 3. ***Bb5 a6*** 4. Ba4 1-0\n'
+  e4 e5 Nf3 Nc6 Bb5 a6 Ba4
+  $ moves '**e4** e5 2. Nf3 *\n'
+  e4 e5 Nf3
+  $ moves '1. e4 e5 **2. Nf3 Nc6 **1-0\n'
+  e4 e5 Nf3 Nc6
   $ moves '1. **e4 e5 2. *Nf3 Nc6 3. ***Bb5 *\n'
   e4 e5 Nf3 Nc6 Bb5
   $ moves '1.e4 e5; 2.Nf3 Nc6; 3.Bb5 1-0\n1. e4 e5 ; 2. Nf3 Nc6 ;\n3. Bb5 ; a6 *\n'

@@ -35,14 +35,13 @@ static size_t count_remarks_and_moves(const Game *game) {
 }
 
 /* Whether a semicolon starts a comment is judged by the rest of its line and by the next one. On a
- * game's last line, that takes in text that is not the game's. So may the stars that close those
- * with which a game starts. */
+ * game's last line, that takes in text that is not the game's. */
 static bool depends_on_what_follows(Game *game) {
     game_need(game, GAME_TAGS);
     const char *at = text_end(game->text);
     while (at > game->text.data && at[-1] != '\n' && at[-1] != ';')
         at--;
-    return (at > game->text.data && at[-1] == ';') || text_starts_with(game->text, "*");
+    return at > game->text.data && at[-1] == ';';
 }
 
 static void try_game(EditTrial *trial, Game *game) {

@@ -115,7 +115,9 @@ NOT_INLINED const char *layout_emphasis_end(Text movetext, const char *at) {
     const char *close = memchr(rest.data, '*', rest.size);
     bool closes = close && !is_space(close[-1]) &&
                   count_leading(text_between(close, text_end(rest)), "*") >= stars;
-    return closes ? close + stars - 1 : NULL;
+    if (closes)
+        return close + stars - 1;
+    return is_letter(rest.data[0]) || (stars > 1 && is_digit(rest.data[0])) ? at + stars - 1 : NULL;
 }
 
 /* A null move may be spelled so too, but then follows its number or shares its line. */

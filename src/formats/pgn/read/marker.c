@@ -131,13 +131,7 @@ static bool is_inside_character(Text movetext, const char *at) {
     return false;
 }
 
-/* Stars that touch the start of a move are so even if nothing closes them. */
 static bool is_emphasis(Text movetext, const char *star, ResultMarker *marker) {
-    Text ahead = text_ahead(star, text_end(movetext), MARKER_REACH);
-    while (text_take(&ahead, "*")) {
-    }
-    if (ahead.size > 0 && is_letter(ahead.data[0]))
-        return true;
     if (!marker->emphasis || star > marker->emphasis)
         marker->emphasis = layout_emphasis_end(movetext, star);
     return marker->emphasis != NULL;

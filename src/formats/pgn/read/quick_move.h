@@ -47,7 +47,7 @@ static inline Move quick_castling(const QuickMove *move, Color turn) {
 
 /* squares_between the move's target and the first of the pieces, with the target's part done. */
 static inline Bitboard quick_way(const QuickMove *move, Bitboard pieces) {
-    return rotate_left(move->passes[wide_square((unsigned)__builtin_ctzll(pieces))], move->to);
+    return rotate_left(move->passes[wide_square(first_square(pieces))], move->to);
 }
 
 /* Of two pieces that could make a plain move on an empty board, the one that is not blocked. Where

@@ -113,7 +113,7 @@ NOT_INLINED const char *layout_emphasis_end(Text movetext, const char *at) {
     if (rest.size == 0 || is_space(rest.data[0]) || rest.data[0] == '[' || rest.data[0] == '{')
         return NULL;
     const char *close = memchr(rest.data, '*', rest.size);
-    bool closes = close && !is_space(close[-1]) &&
+    bool closes = close && !is_space(close[-1]) && !text_find(text_between(at, close), "```") &&
                   count_leading(text_between(close, text_end(rest)), "*") >= stars;
     if (closes)
         return close + stars - 1;

@@ -49,7 +49,7 @@ static inline bool keys_equal(Text a, Text b) {
 bool dictionary_find(const Dictionary *dictionary, Text key, size_t *number);
 /* Finds the key, or adds a copy as number `count`. False when memory runs out. */
 bool dictionary_add(Dictionary *dictionary, Text key, size_t *number);
-/* As above for each key in turn, and several times as fast where it is too large for the cache. */
+/* As above for each key in turn, and twice as fast where it is too large for the cache. */
 bool dictionary_add_all(Dictionary *dictionary, const Text *keys, size_t count, size_t *numbers);
 /* Empties it and keeps its memory. */
 void dictionary_clear(Dictionary *dictionary);

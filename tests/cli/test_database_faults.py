@@ -141,6 +141,16 @@ class Writers(DatabaseTest):
                 self.assertEqual(self.database.stat().st_size, self.size)
                 self.assert_holds(FIRST)
 
+    @unittest.skipIf(INSTRUMENTED, "the limit would hit the instrument's own files")
+    def test_a_new_database_fails_without_room_for_its_last_page(self):
+        self.write("more.pgn", bulky_games(50))
+        self.run_pgnq("index", "more.pgn", "-o", "whole.pgnq")
+        size = (self.folder / "whole.pgnq").stat().st_size
+        for room, status in ((size - 1, 2), (size, 0)):
+            self.run_pgnq("index", "more.pgn", "-o", "b.pgnq", status=status,
+                          preexec_fn=lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+            self.assertEqual((self.folder / "b.pgnq").exists(), status == 0)
+
     def test_a_read_only_folder_can_be_read_but_not_written(self):
         how = {}
         if os.geteuid() == 0:

@@ -192,7 +192,7 @@ static bool lay_out(Store *store, Error *error) {
         return error_memory(error);
     page_writer_attach(store->pages, store->file);
     Buffer statements = {0};
-    /* Vacuuming gives back the room that a failed append took. */
+    /* Vacuuming gives back the room that a failed append took. The cache holds one transaction. */
     buffer_printf(
         &statements,
         "PRAGMA page_size = 4096; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"

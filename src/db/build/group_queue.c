@@ -68,12 +68,12 @@ static bool group_write(GroupDraft *draft) {
     end_block(draft);
 
     put_entries(&draft->plain, records, RECORD_NOTES);
-    put_packed(&draft->packer, &draft->block, &draft->plain, CONTENT_TEXT);
+    put_packed(&draft->packer, &draft->block, &draft->plain, PACK_TEXT);
     end_block(draft);
 
     put_entries(&draft->plain, records, RECORD_FINDINGS);
     put_strays(&draft->plain, records);
-    put_packed(&draft->packer, &draft->block, &draft->plain, CONTENT_TEXT);
+    put_packed(&draft->packer, &draft->block, &draft->plain, PACK_TEXT);
     end_block(draft);
     return !draft->blocks.failed;
 }

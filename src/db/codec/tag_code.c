@@ -290,8 +290,8 @@ void tag_writer_finish(TagWriter *writer, Packer *packer, Buffer *out) {
         put_text(&writer->texts, writer->names.keys[i]);
     for (size_t i = 0; i < writer->values.count; i++)
         put_text(&writer->texts, writer->values.keys[i]);
-    put_packed(packer, out, &writer->texts, CONTENT_TEXT);
-    put_packed(packer, out, &writer->rows, CONTENT_NUMBERS);
-    put_packed(packer, out, &writer->references, CONTENT_NUMBERS);
+    put_packed(packer, out, &writer->texts, PACK_TEXT);
+    put_packed(packer, out, &writer->rows, PACK_NUMBERS);
+    put_packed(packer, out, &writer->references, PACK_NUMBERS);
     writer->games = 0;
 }

@@ -271,13 +271,13 @@ static bool pack_column(void *context, size_t job, void *state, Buffer *out, Err
     for (size_t i = 0; i < draft->texts.count; i++)
         put_text(&scratch->plain, draft->texts.keys[i]);
     buffer_clear(&scratch->block);
-    put_packed(&scratch->packer, &scratch->block, &scratch->plain, CONTENT_TEXT);
+    put_packed(&scratch->packer, &scratch->block, &scratch->plain, PACK_TEXT);
     put_buffer(out, &scratch->block);
 
     pad_planes(draft, drafts->games);
     buffer_clear(&scratch->block);
     for (size_t byte = 0; byte < column_cell_size(draft->texts.count); byte++)
-        put_packed(&scratch->packer, &scratch->block, &draft->planes[byte], CONTENT_NUMBERS);
+        put_packed(&scratch->packer, &scratch->block, &draft->planes[byte], PACK_NUMBERS);
     put_buffer(out, &scratch->block);
     return true;
 }

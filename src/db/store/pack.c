@@ -20,9 +20,8 @@ void packer_free(Packer *packer) {
 }
 
 /* Returns as zstd does. A parameter of 0 is the level's own. */
-static size_t compress(ZSTD_CCtx *compressor, char *room, size_t bound, Text plain,
-                       Content content) {
-    bool are_numbers = content == CONTENT_NUMBERS;
+static size_t compress(ZSTD_CCtx *compressor, char *room, size_t bound, Text plain, PackKind kind) {
+    bool are_numbers = kind == PACK_NUMBERS;
     (void)ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, LEVEL);
     (void)ZSTD_CCtx_setParameter(compressor, ZSTD_c_hashLog, are_numbers ? NUMBERS_HASH_BITS : 0);
     (void)ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch,
@@ -31,13 +30,13 @@ static size_t compress(ZSTD_CCtx *compressor, char *room, size_t bound, Text pla
 }
 
 /* False if it would be no smaller. */
-static bool put_frame(Packer *packer, Buffer *out, Text plain, Content content) {
+static bool put_frame(Packer *packer, Buffer *out, Text plain, PackKind kind) {
     if (!packer->compressor)
         packer->compressor = ZSTD_createCCtx();
     size_t bound = ZSTD_compressBound(plain.size);
     char *room = packer->compressor ? buffer_room(out, PACKED_SIZE_BYTES + bound) : NULL;
     size_t size =
-        room ? compress(packer->compressor, room + PACKED_SIZE_BYTES, bound, plain, content) : 0;
+        room ? compress(packer->compressor, room + PACKED_SIZE_BYTES, bound, plain, kind) : 0;
     if (!room || ZSTD_isError(size)) {
         out->failed = true;
         return true;
@@ -49,10 +48,10 @@ static bool put_frame(Packer *packer, Buffer *out, Text plain, Content content) 
     return true;
 }
 
-void put_packed(Packer *packer, Buffer *out, Buffer *plain, Content content) {
+void put_packed(Packer *packer, Buffer *out, Buffer *plain, PackKind kind) {
     out->failed |= plain->failed || plain->size > PLAIN_LIMIT;
     put_number(out, plain->size);
-    if (plain->size < LEAST_WORTH_PACKING || !put_frame(packer, out, buffer_text(plain), content)) {
+    if (plain->size < LEAST_WORTH_PACKING || !put_frame(packer, out, buffer_text(plain), kind)) {
         put_fixed(out, plain->size, PACKED_SIZE_BYTES);
         buffer_add_text(out, buffer_text(plain));
     }

@@ -12,11 +12,11 @@ typedef struct Packer {
 void packer_free(Packer *packer);
 
 /* Numbers have few repeats that are worth a search, so a quicker one finds nearly all of them. */
-typedef enum Content { CONTENT_TEXT, CONTENT_NUMBERS } Content;
+typedef enum PackKind { PACK_TEXT, PACK_NUMBERS } PackKind;
 
 /* Appends what `plain` holds, compressed if that pays, and empties it. A failure of either buffer
  * shows in `out`. */
-void put_packed(Packer *packer, Buffer *out, Buffer *plain, Content content);
+void put_packed(Packer *packer, Buffer *out, Buffer *plain, PackKind kind);
 /* Makes `plain` hold the next stretch. */
 bool take_packed(Packer *packer, Cursor *in, Buffer *plain, Error *error);
 

@@ -236,7 +236,7 @@ bool segment_add_gone(SegmentWriter *writer, const GameWord *gone, size_t games,
     Buffer block = {0};
     for (size_t word = 0; word < game_set_words(games); word++)
         put_fixed(&plain, gone[word], sizeof *gone);
-    put_packed(&packer, &block, &plain, CONTENT_TEXT);
+    put_packed(&packer, &block, &plain, PACK_TEXT);
     bool written = segment_add_section(writer, SECTION_GONE, &block, error);
     packer_free(&packer);
     buffer_free(&plain);

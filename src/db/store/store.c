@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "db/store/page_writer.h"
+#include "db/store/page_buffer.h"
 
 enum {
     APPLICATION_ID = 0x70676E71, /* "pgnq" */
@@ -34,7 +34,7 @@ struct Store {
     ErrorKind fault;   /* what a failure of the file is to our caller */
     Buffer waiting;    /* blocks that are not yet written: each a number and a text */
     int new_fd;        /* -1 unless it is new, and so has no journal to flush and no readers */
-    PageWriter *pages; /* of a new one */
+    PageBuffer *pages; /* of a new one */
     size_t unflushed;
     BlockId next; /* for the next block that is added */
 };
@@ -190,7 +190,7 @@ static bool lay_out(Store *store, Error *error) {
     store->fault = ERROR_OUTPUT;
     if (!(store->pages = malloc(sizeof *store->pages)))
         return error_memory(error);
-    page_writer_attach(store->pages, store->file);
+    page_buffer_attach(store->pages, store->file);
     Buffer statements = {0};
     /* Vacuuming gives back the room that a failed append took. The cache holds one transaction. */
     buffer_printf(

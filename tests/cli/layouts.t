@@ -45,6 +45,14 @@ Markdown, and semicolons between moves. A comment that gives another line stays 
   e4 e5 Nf3 Nc6
   $ moves '1. **e4 e5 2. *Nf3 Nc6 3. ***Bb5 *\n'
   e4 e5 Nf3 Nc6 Bb5
+  $ moves '1. e4 e5 *2. Nf3 Nc6\r\n3. Bb5* a6 **4. Ba4\r\nNf6** 5. O-O 1-0\r\n'
+  e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O
+  $ moves "**1. e4 {$(printf '%0300d' 0)} e5** 2. Nf3 1-0\n"
+  e4 e5 Nf3
+  $ moves '1. e4 *e5\n1. c4 c5* 1. d4 *\n'
+  e4 e5
+  c4 c5
+  d4
   $ moves '1.e4 e5; 2.Nf3 Nc6; 3.Bb5 1-0\n1. e4 e5 ; 2. Nf3 Nc6 ;\n3. Bb5 ; a6 *\n'
   e4 e5 Nf3 Nc6 Bb5
   e4 e5 Nf3 Nc6 Bb5 a6

@@ -106,18 +106,23 @@ NOT_INLINED bool layout_semicolon_parts_moves(Text movetext, const char *at,
 }
 
 NOT_INLINED const char *layout_emphasis_end(Text movetext, const char *at) {
-    Text line = text_ahead(at, text_end(movetext), LOOK_AHEAD);
-    line = text_between(at, line_end(at, text_end(line)));
-    size_t stars = count_leading(line, "*");
-    Text rest = text_skip(line, stars);
+    Text ahead = text_ahead(at, text_end(movetext), LOOK_AHEAD);
+    size_t stars = count_leading(ahead, "*");
+    const char *last = at + stars - 1;
+    if (stars > 1 && at > movetext.data && !is_space(at[-1]))
+        return last;
+    Text rest = text_skip(ahead, stars);
     if (rest.size == 0 || is_space(rest.data[0]) || rest.data[0] == '[' || rest.data[0] == '{')
         return NULL;
+    bool opens_word = is_letter(rest.data[0]) || is_digit(rest.data[0]);
+    if (!opens_word)
+        rest = text_between(rest.data, line_end(rest.data, text_end(rest)));
     const char *close = memchr(rest.data, '*', rest.size);
     bool closes = close && !is_space(close[-1]) && !text_find(text_between(at, close), "```") &&
                   count_leading(text_between(close, text_end(rest)), "*") >= stars;
     if (closes)
         return close + stars - 1;
-    return is_letter(rest.data[0]) || (stars > 1 && is_digit(rest.data[0])) ? at + stars - 1 : NULL;
+    return opens_word && (stars > 1 || is_letter(rest.data[0])) ? last : NULL;
 }
 
 /* A null move may be spelled so too, but then follows its number or shares its line. */

@@ -16,8 +16,8 @@ bool layout_starts_at_move_one(Lexer lexer);
 bool layout_semicolon_parts_moves(Text movetext, const char *at, const Language *language);
 
 /* If the star at `at` opens Markdown's emphasis, as in "**1. e4** e5", the last of the stars that
- * close it. Stars that touch a letter need none, nor do several that touch a digit: then it is the
- * last of those. Else NULL. */
+ * close it. Stars before a letter need no partner, nor do several before a digit or at the end of a
+ * word: then it is the last of those. Else NULL. */
 const char *layout_emphasis_end(Text movetext, const char *at);
 
 /* Whether a game with no marker ends before the byte at `at`: at a Markdown fence or ruler, or at a

@@ -103,3 +103,9 @@ perft counts move paths.
   $ pgnq perft deep
   2> pgnq: perft needs a depth from 0 to 64, as in pgnq perft 5
   [2]
+
+A command that cannot be spread over machines says which can.
+
+  $ pgnq sort --by White --save-shard - gone.pgn
+  2> pgnq: sort does not run on a cluster or in saved shards; these do: check, repair, clean, annotate, standings, export, find, stats, index, tree, analyze, puzzles
+  [2]

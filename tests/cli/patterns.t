@@ -92,3 +92,22 @@ A search that finds no name offers the spellings that agree.
   $ pgnq find true --player Brandt names.pgn
   2> pgnq: --player took no game of "Brandt"; if that is a surname, add the first name or its initial
   [1]
+
+A shift of more than bare squares tries each offset, and a whole file or rank moves as one.
+
+  $ echo '1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. cxd5 exd5 5. Bg5 c6 6. e3 Be7 *' > a.pgn
+  $ at 12 'shift(attacks("Ba2", "nb3"))' 'shift(attacks("Ba2", "nb1"))' 'shift(attacks("Bb2", "na3"))' \
+  >   'shift(count("Pa1-8") = 0)' 'shift(count("Pa-h1") = 5)' 'shift(count("Pa-h1") = 6)' 'mirror(count("Nf3") = 1)'
+  shift(attacks("Ba2", "nb3")): false
+  shift(attacks("Ba2", "nb1")): false
+  shift(attacks("Bb2", "na3")): true
+  shift(count("Pa1-8") = 0): true
+  shift(count("Pa-h1") = 5): true
+  shift(count("Pa-h1") = 6): false
+  mirror(count("Nf3") = 1): true
+
+An argument that is passed on is converted.
+
+  $ at 12 'if(check, "K", "Q") & "a-h1"' 'prev(from) & "a-h2"'
+  if(check, "K", "Q") & "a-h1": d1
+  prev(from) & "a-h2": e2

@@ -244,3 +244,25 @@ Lists of values.
   $ pgnq export --at match gone.pgn
   2> pgnq: --at match needs a query: add --where
   [2]
+
+Definitions, quantifiers and whole positions.
+
+  $ bad 'def 1 = check; check' 'def f(a, a) = a; check' 'def f(a = a; check' 'def check = true; check' \
+  >   'def f = check' 'def f(a) = a; f(1, 2)' 'some("P", check)' 'there(check)' 'count(up("K", 2, 1)) = 1' \
+  >   'distance("8/8") = 1' 'fen = "8/8/8/8/8/8/8/8 w"' | grep pgnq
+  pgnq: bad query: expected a name, as in def hit(s) = s & to;
+  pgnq: bad query: two parameters have this name
+  pgnq: bad query: expected a comma or a closing bracket, as in def hit(s) = s & to;
+  pgnq: bad query: check is built in; choose another name
+  pgnq: bad query: the definition of f needs a semicolon at its end
+  pgnq: bad query: f takes 1 argument
+  pgnq: bad query: some starts with a name and a set, as in some(x in "N", attacked(x) & "q")
+  pgnq: bad query: there works only as in echo(there(turn) != turn)
+  pgnq: bad query: expected a whole number of steps from 2 to 20000, as in up("K", 1, 2)
+  pgnq: bad query: this is no FEN: it has 2 ranks, not 8
+  pgnq: bad query: fen has six fields; to find a placement, use position("...")
+  $ pgnq stats --fields 'mean(ply) + ply' gone.pgn
+  2> pgnq: bad --fields: this is no aggregate; put it in one, such as mean() or max(), or group by it with --by
+  2>   mean(ply) + ply
+  2>               ^~~
+  [2]

@@ -186,6 +186,21 @@ flip swaps board, moves, tags, result and evaluations together.
   flip(WhiteElo > BlackElo + 500) -> 2
   flip(BlackTitle = "GM") -> 1
 
+  $ games 'flip(Result ~ "^0-1")' 'Result ~ "^(0-1|1-0)"' 'FEN ~ " w "' 'flip(FEN ~ " b ")'
+  flip(Result ~ "^0-1") -> 1 2 5 6
+  Result ~ "^(0-1|1-0)" -> 1 2 5 6
+  FEN ~ " w " -> 4 7
+  flip(FEN ~ " b ") -> 4 6 7
+
+A typed FEN may have any spacing, and two tags that hold numbers compare as numbers.
+
+  $ spots 'game = 1 and epd = " rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR  w KQkq - 0 1"' \
+  >   'game = 1 and fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w  KQkq - 0 1 "' | sed 's/.*->//'
+   1:0
+   1:0
+  $ printf '[Own "9"]\n[Other "10"]\n\n*\n' | pgnq find -c 'tag("Own") < tag("Other")'
+  1
+
 Side lines have their own past, and come in the order of the text.
 
   $ more=--variations spots 'move("Bxc3")' 'game = 2 and ply in (12, 13)' 'game = 2 and final' \

@@ -81,6 +81,14 @@ class Marks(Scripted):
                 self.assertEqual(row["win_loss"] // 5, {6: 1, 2: 2, 4: 3}[nag])
             self.assertNotIn(b"BlackAccuracy", analysed)
 
+    def test_games_of_a_database_are_analysed_as_their_pgn_is(self):
+        self.script(searches=searches(20, 20, 80, -40, 140) * 3)
+        self.write("a.pgn", "".join(f'[White "{name}"]\n\n{GAME}\n' for name in "ABC"))
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        wanted = self.analyze("a.pgn").stdout
+        self.assertEqual(wanted.count(b"blunder"), 3)
+        self.assertEqual(self.analyze("a.pgnq").stdout, wanted)
+
     def test_the_engines_own_move_is_not_marked(self):
         self.script(searches=searches(0, -300, lines=["e2e4", "e7e5"]))
         self.assertEqual(self.moves("1. e4 *"), "1. e4 {[%eval -3.00]} *")

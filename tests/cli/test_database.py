@@ -144,6 +144,24 @@ class ManyGames(CliTest):
             self.assertEqual(self.output(*job, "a.pgnq"), wanted)
             self.assertEqual(self.output(*job, "a.pgnq", env=plain), wanted)
 
+    def test_groups_by_several_columns_and_their_aggregates(self):
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        for options in (("--by", "player,plies"), ("--by", "White,WhiteElo", "--where", "plies > 40"),
+                        ("--by", "White,plies", "--fields", "count(),mean(WhiteElo),max(Site),distinct(plies)")):
+            job = ("stats", *options, "--format", "csv")
+            self.assertEqual(self.output(*job, "a.pgnq"), self.output(*job, "a.pgn"))
+
+    def test_a_tree_forgets_a_few_deleted_games(self):
+        """The first loses no top game, so the stored counts are mended. The second does."""
+        self.run_pgnq("index", "a.pgn", "-o", "a.pgnq")
+        plain = {**self.env, "PGNQ_NO_INDEX": "all"}
+        job = ("tree", "--depth", 3, "--format", "json", "a.pgnq")
+        for going, left in (("WhiteElo = 1510", self.COUNT - 7), ("WhiteElo = 2399", self.COUNT - 13)):
+            self.run_pgnq("delete", going, "a.pgnq")
+            [tree] = self.objects(*job)
+            self.assertEqual(tree["games"], left)
+            self.assertEqual([tree], self.objects(*job, env=plain))
+
     def test_shards_in_order_are_the_whole(self):
         self.run_pgnq("index", "--memory", "1M", "a.pgn", "-o", "a.pgnq")
         for job in (("check", "--fail-on", "note"), ("clean", "--where", "WhiteElo > 2300")):

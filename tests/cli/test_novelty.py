@@ -46,6 +46,21 @@ class NoveltiesByPgn(CliTest):
         self.assertIn("22. Rg2 $146 (22. Rf2 Rf7 {", self.moves(moves))
 
 
+class NoveltiesByDatabase(NoveltiesByPgn):
+    def setUp(self):
+        super().setUp()
+        self.run_pgnq("index", self.book, "-o", "book.pgnq")
+        self.book = "book.pgnq"
+
+    def test_a_popular_position_and_a_deleted_game(self):
+        self.write("more.pgn", "".join(game("c4 e5 Nc3", White=f"P{n}", WhiteElo=1000 + n, Date="2000.01.01")
+                                       for n in range(1500)))
+        self.run_pgnq("index", "--append", "more.pgn", "-o", self.book)
+        self.assertIn("2. g3 $146 (2. Nc3 {Predecessor: P1499 ", self.moves("c4 e5 g3"))
+        self.run_pgnq("delete", 'White = "P1499"', self.book)
+        self.assertIn("2. g3 $146 (2. Nc3 {Predecessor: P1498 ", self.moves("c4 e5 g3"))
+
+
 class OtherBooks(CliTest):
     def annotate(self, book, moves):
         return self.output("annotate", "--add", "novelty", "--book", book, "--width", 0, stdin=game(moves))

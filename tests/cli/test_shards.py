@@ -117,6 +117,14 @@ class Saved(CliTest):
         self.write("all", (self.folder / "1").read_bytes() + (self.folder / "2").read_bytes())
         self.assertEqual(self.outcome(*command, "--gather", "all"), self.outcome(*command))
 
+    def test_a_damaged_input_is_named_once(self):
+        self.write("cut.pgn.gz", gzip.compress(collection(400))[:-2000])
+        command = ("find", "-c", "true", "cut.pgn.gz")
+        saved = b"".join(self.save(command, f"{i}/3", status=None) for i in (1, 2, 3))
+        gathered = self.outcome(*command, "--gather", "-", stdin=saved)
+        self.assertEqual(gathered, self.outcome(*command))
+        self.assertEqual((gathered[0], gathered[2].count(b"cut.pgn.gz")), (2, 1))
+
     def test_gathering_refuses_anything_but_each_shard_once(self):
         command = ("clean", "-q", "a.pgn")
         one, two = self.save(command, "1/2"), self.save(command, "2/2")

@@ -144,6 +144,11 @@ class Standings(CliTest):
         self.assertEqual(self.output("standings", "a.pgn", "b.pgn"), self.output("standings", "a.pgn"))
         self.assertEqual(self.remarks(rounds(*berger(6, 5))), "")
 
+    def test_a_game_with_no_round_takes_the_one_that_its_players_lack(self):
+        whole = rounds(*berger(6, 5))
+        self.assertEqual(self.table(whole.replace('[Round "3"]', '[Round "?"]', 1), "--tiebreaks", "PS"),
+                         self.table(whole, "--tiebreaks", "PS"))
+
     def test_formats(self):
         text = rounds("<i>&x =1+1 1-0", Event="A <b> cup") + rounds("C D 1-0", Event="Other")
         self.run_pgnq("standings", "--crosstable", "-o", "a.html", stdin=text)

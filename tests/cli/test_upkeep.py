@@ -86,6 +86,14 @@ class Upkeep(DatabaseTest):
                                      'ever(comment = "note 30") and ever(comment = "more")', "a.pgnq"), "31,36\n")
         self.assertRegex(self.said(*CHANGES[2]), "0 new.* 2 known")
 
+    def test_a_copy_with_another_result_is_kept_and_named(self):
+        for result in ("1-0", "0-1"):
+            self.write("copy.pgn", game(line(44), White="Disputed", Result=result))
+            said = self.said("index", "--append", "--dedupe", "copy.pgn", "-o", "a.pgnq")
+        self.assertRegex(said, "conflict: the stored .*Disputed.* is 1-0, and a new game .* is 0-1")
+        self.assertEqual(self.output("export", "--no-header", "--fields", "result", "-w", 'White = "Disputed"',
+                                     "a.pgnq"), "1-0\n0-1\n")
+
     def test_a_dry_run_changes_nothing(self):
         self.run_pgnq(*CHANGES[0])
         before = self.database.read_bytes()

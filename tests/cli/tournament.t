@@ -12,6 +12,14 @@ check --tournament finds what is wrong between games.
   -:21:1: warning: game 3 (Alder, A - Costa): Alder, A (FIDE id 7) has the id of Adler, Ana (FIDE id 7) in game 1 (Adler, Ana - Brandt) [two-names]
   $ { game 1 A1 B1; game 1 A2 B2; game 1 A3 B3; game 1 A5 B5; game 1 A6 B6; DATE=2023.03.01 game 1 A4 B4; } | found
 
+Alone, that last game may be of another year's event. With its players in the next round, it is not.
+
+  $ second() { for n in 1 2 3 4 5; do game 2 B$n A$((n % 5 + 1)); done; }
+  $ { for n in 1 2 3 4; do game 1 A$n B$n; done; DATE=2023.03.01 game 1 A5 B5; second; } | found
+  -:37:1: warning: game 5 (A5 - B5): its Date is 2023.03.01, and round 1 was played on 2024.03.01 [stray-date]
+  $ { for n in 1 2 3 4; do game 1 A$n B$n; done; EVENT=Opne game 1 A5 B5; second; } | found
+  -:37:1: warning: game 5 (A5 - B5): its Event is "Opne", but its players and round belong to "Open" [stray-event]
+
 One long game under two pairs of names.
 
   $ MOVES=$(python3 -c 'print(*(f"{f}{r} {f}{9 - r}" for r in (3, 4) for f in "abcdefgh"))')

@@ -61,6 +61,17 @@ class NoveltiesByDatabase(NoveltiesByPgn):
         self.assertIn("2. g3 $146 (2. Nc3 {Predecessor: P1498 ", self.moves("c4 e5 g3"))
 
 
+class BookValues(CliTest):
+    def test_a_database_gives_the_most_played_move_first(self):
+        """The start is popular enough to have its counts stored, and the other positions are not."""
+        lines = ["d4"] * 900 + ["e4"] * 1100 + ["c4 c5", "c4 e5", "c4 e5 g3", "c4 --"]
+        self.run_pgnq("index", "-o", "book.pgnq", stdin="".join(game(moves) for moves in lines))
+        rows = self.objects("export", "--to", "jsonl", "--at", "all", "--book", "book.pgnq",
+                            "--fields", "in_book,book_moves,left_book", stdin=game("c4 e5 Nc3"))
+        self.assertEqual([tuple(row.values()) for row in rows[1:]],
+                         [(True, "e4 d4 c4", False), (True, "e5 c5", False), (False, "g3", True)])
+
+
 class OtherBooks(CliTest):
     def annotate(self, book, moves):
         return self.output("annotate", "--add", "novelty", "--book", book, "--width", 0, stdin=game(moves))

@@ -14,12 +14,13 @@ typedef struct EditTrial {
 } EditTrial;
 
 /* NULL for a game that, standing alone, is taken for text between games: one that is invalid, or
- * has neither a tag nor a move. */
+ * has no tag, and lacks the two moves that it may take to tell a game from prose. */
 static Game *read_again(EditTrial *trial, Game *game) {
     buffer_clear(&trial->text);
     game_write_original(game, &trial->text);
     Game *again = reread(&trial->rereader, buffer_text(&trial->text), NULL, &(Error){0});
-    fuzz_require(again || !game->valid || game->was_recoded || game->tag_count + game->plies == 0,
+    bool may_be_prose = !game->valid || (game->tag_count == 0 && game->plies < 2);
+    fuzz_require(again || may_be_prose || game->was_recoded,
                  "a valid game that was written is read again");
     if (again)
         game_need(again, GAME_CONTENT);
@@ -50,7 +51,7 @@ static void try_game(EditTrial *trial, Game *game) {
     /* Where a game ends is found before Windows-1252 becomes UTF-8, and may then be elsewhere. */
     if (game->was_recoded && (!copy || copy->text.size < game->text.size))
         return;
-    if (game->valid && game->plies > 0 && copy->valid)
+    if (game->valid && game->plies > 0 && copy && copy->valid)
         fuzz_require(copies_compare(&trial->merger, game, copy).kinship == KIN_PLAIN &&
                          !copies_merge(&trial->merger, game, copy),
                      "a game gains nothing from itself");

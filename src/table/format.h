@@ -52,6 +52,9 @@ struct Table {
 #define FORMAT_DECLARATION(enumerator, name, suffixes, writer) extern const TableFormat writer;
 TABLE_FORMATS(FORMAT_DECLARATION)
 
+/* For a step that appends so much that it should not all wait for the step's end. */
+bool table_write_pending(Table *table, Error *error);
+
 /* For the formats for people. */
 
 /* Appends a cell as its column's traits ask. `escape` appends a text. */

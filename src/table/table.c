@@ -202,7 +202,7 @@ static bool write_bytes(const Table *table, Text bytes, Error *error) {
     return bytes.size == 0 || table->output.write(table->output.context, bytes, error);
 }
 
-static bool write_pending(Table *table, Error *error) {
+bool table_write_pending(Table *table, Error *error) {
     bool written = buffer_check(&table->pending, error) &&
                    write_bytes(table, buffer_text(&table->pending), error);
     buffer_clear(&table->pending);
@@ -211,8 +211,8 @@ static bool write_pending(Table *table, Error *error) {
 
 bool table_add_encoded(Table *table, Text rows, Error *error) {
     if (table->format->take)
-        return table->format->take(table, rows, error) && write_pending(table, error);
-    return write_pending(table, error) && write_bytes(table, rows, error);
+        return table->format->take(table, rows, error) && table_write_pending(table, error);
+    return table_write_pending(table, error) && write_bytes(table, rows, error);
 }
 
 static bool pass_batch(Table *table, Error *error) {
@@ -234,5 +234,5 @@ void table_help(Table *table) {
 
 bool table_finish(Table *table, Error *error) {
     return pass_batch(table, error) && (!table->format->end || table->format->end(table, error)) &&
-           write_pending(table, error);
+           table_write_pending(table, error);
 }

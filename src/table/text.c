@@ -10,6 +10,7 @@ enum {
     PAGE_ROWS = 100000,
     STREAMED_PAGE_ROWS = 2000,
     PAGE_SIZE_LIMIT = 16 << 20,
+    WRITE_SIZE = 64 << 10,     /* padding makes a page larger still, so it goes out in pieces */
     WIDEST_ALIGNED_CELL = 100, /* a wider one pushes its own row out of line, and no other */
     COLUMN_GAP = 2,
 };
@@ -93,6 +94,8 @@ static bool write_page(Table *table, Error *error) {
     for (Text rows = buffer_text(&page->rows); rows.size > 0;) {
         write_row(table, &rows);
         buffer_add_char(&table->pending, '\n');
+        if (table->pending.size >= WRITE_SIZE && !table_write_pending(table, error))
+            return false;
     }
     buffer_clear(&page->rows);
     page->row_count = 0;

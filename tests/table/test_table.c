@@ -38,6 +38,42 @@ static void text_lines_up_by_width_on_screen(void **state) {
                                                          "?\n");
 }
 
+typedef struct Pieces {
+    Buffer whole;
+    size_t longest;
+} Pieces;
+
+static bool take_piece(void *context, Text bytes, Error *error) {
+    Pieces *pieces = context;
+    pieces->longest = max_size(pieces->longest, bytes.size);
+    buffer_add_text(&pieces->whole, bytes);
+    return buffer_check(&pieces->whole, error);
+}
+
+static void a_long_page_of_text_goes_out_in_pieces(void **state) {
+    (void)state;
+    enum { ROWS = 50000 };
+    const TableColumn numbers[] = {{"number", .type = CELL_INTEGER}};
+    Pieces pieces = {0};
+    Buffer expected = {0};
+    Error error;
+    TableOutput output = {.format = AS_TEXT, .write = take_piece, .context = &pieces};
+    Table *table = table_open(&output, numbers, COUNT_OF(numbers), &error);
+    assert_non_null(table);
+    buffer_add(&expected, "number\n");
+    for (size_t i = 0; i < ROWS; i++) {
+        Cell cell = cell_count(i);
+        assert_true(table_add_row(table, &cell, &error));
+        buffer_printf(&expected, "%6zu\n", i);
+    }
+    assert_true(table_finish(table, &error));
+    assert_true(text_equal(buffer_text(&pieces.whole), buffer_text(&expected)));
+    assert_true(pieces.longest < expected.size / 2);
+    table_free(table);
+    buffer_free(&pieces.whole);
+    buffer_free(&expected);
+}
+
 static void csv_quotes_and_tsv_escapes(void **state) {
     (void)state;
     assert_sample(table_output_to_buffer(AS_CSV, NULL), "name,games,ends.mate,ends.share,more\n"
@@ -159,6 +195,7 @@ static void an_option_or_the_name_chooses_the_format(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_lines_up_by_width_on_screen),
+        cmocka_unit_test(a_long_page_of_text_goes_out_in_pieces),
         cmocka_unit_test(csv_quotes_and_tsv_escapes),
         cmocka_unit_test(json_is_lines_or_an_array),
         cmocka_unit_test(html_keeps_text_as_text),
